@@ -1,0 +1,1 @@
+"""Arabic text: tokens with offsets, normalisation, lemmas and roots, segmenters."""
