@@ -1,0 +1,140 @@
+"""Rows of cells: read from CSV, TSV or XLSX as people save them, and written as CSV that is safe in Excel."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from wifaq.formats.limits import MAX_FILE_BYTES, check_rows
+from wifaq.formats.source import Source, error_at, place
+from wifaq.translation import gettext as _
+
+Row = tuple[int, list[str]]  # the line on which it starts, from 1, and its cells
+Cell = str | int | float | None
+IsHeading = Callable[[str], bool]
+
+HEADER_DEPTH = 30  # how many rows of titles may stand above a header
+_DELIMITERS = "\t,;؛|"
+_NO_DELIMITER = "\0"  # never in a source's text
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*(?=[\r\n])')
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_GUARDED = re.compile(r"'[=+\-@\t\r]")
+_CHUNK_CHARACTERS = 1 << 16
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+def is_workbook(source: Source) -> bool:
+    return source.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or source.suffix in (".xlsx", ".xlsm")
+
+
+def read_rows(source: Source, encoding: str | None = None, is_heading: IsHeading | None = None) -> list[Row]:
+    """Every row that is not blank. Rows may differ in length.
+
+    `is_heading` recognises a heading that the caller expects, which settles the delimiter or the sheet.
+    """
+    if is_workbook(source):
+        from wifaq.formats.workbook import read_sheet
+
+        return read_sheet(source, is_heading).rows
+    return split_rows(source.name, source.text(encoding), is_heading)
+
+
+def split_rows(name: str, text: str, is_heading: IsHeading | None = None, most: int | None = None) -> list[Row]:
+    """The rows of delimited text, or the first `most` of them."""
+    if declared := _DECLARED_DELIMITER.match(text):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = _delimiter_of(text, is_heading)
+    rows: list[Row] = []
+    try:
+        rows.extend(islice(_rows(text, delimiter, strict=True), most))
+    except _BadQuotesError as error:
+        if delimiter not in ("\t", _NO_DELIMITER):
+            cause = _(
+                "A quotation mark is not closed, or text follows it. "
+                "Put the whole cell in quotation marks and double those inside it."
+            )
+            raise error_at(place(name, error.line), cause) from error
+        # Tab-separated files and lone columns are often written with no quoting at all.
+        rows = list(islice(_rows(text, delimiter, quoted=False), most))
+    check_rows(name, len(rows))
+    if _GUARDED.search(text):
+        for _line, cells in rows:
+            for column, cell in enumerate(cells):
+                if cell[:1] == "'" and _FORMULA.match(cell):
+                    cells[column] = cell[1:]
+    return rows
+
+
+class _BadQuotesError(Exception):
+    def __init__(self, line: int) -> None:
+        self.line = line
+
+
+def _rows(text: str, delimiter: str, *, strict: bool = False, quoted: bool = True) -> Iterator[Row]:
+    line = 1
+    try:
+        reader = csv.reader(
+            _lines(text), delimiter=delimiter, strict=strict, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        )
+        for cells in reader:
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield line, cells
+            line = reader.line_num + 1
+    except (csv.Error, ValueError) as error:
+        raise _BadQuotesError(line) from error
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Piece by piece, since a StringIO of a whole large file takes four bytes a character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHUNK_CHARACTERS) + 1 or len(text)
+        yield from io.StringIO(text[start:end], newline="")
+        start = end
+
+
+def _delimiter_of(text: str, is_heading: IsHeading | None) -> str:
+    """The delimiter that lays bare an expected heading, or else gives the most rows of one width."""
+    head = text[:_CHUNK_CHARACTERS]
+    samples = {
+        delimiter: [cells for _line, cells in islice(_rows(head, delimiter), 2 * HEADER_DEPTH)]
+        for delimiter in _DELIMITERS
+    }
+
+    def regularity(delimiter: str) -> int:
+        return max(Counter(len(cells) for cells in samples[delimiter] if len(cells) > 1).values(), default=0)
+
+    def header_row(delimiter: str) -> int:
+        for index, cells in enumerate(samples[delimiter][:HEADER_DEPTH]):
+            if is_heading and len(cells) > 1 and any(map(is_heading, cells)):
+                return index
+        return HEADER_DEPTH
+
+    best = min(_DELIMITERS, key=lambda delimiter: (header_row(delimiter), -regularity(delimiter)))
+    if header_row(best) < HEADER_DEPTH:
+        return best
+    lone_heading = is_heading and any(
+        len(cells) == 1 and is_heading(cells[0]) for cells in samples[best][:HEADER_DEPTH]
+    )
+    return _NO_DELIMITER if lone_heading or not regularity(best) else best
+
+
+def write_csv(rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    """CSV in chunks, with the byte order mark that Excel needs.
+
+    A text that a spreadsheet would run as a formula gets an apostrophe before it, which `read_rows` takes off.
+    """
+    buffer = io.StringIO(newline="")
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer)
+    for row in rows:
+        writer.writerow([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row])
+        if buffer.tell() > _CHUNK_CHARACTERS:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()

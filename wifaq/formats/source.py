@@ -1,0 +1,80 @@
+"""A file's name and bytes, wherever they came from."""
+
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from msgspec import Struct
+
+from wifaq.errors import WifaqError
+from wifaq.formats.limits import check_file_size
+from wifaq.translation import gettext as _
+
+# Without this short list, short files are misread.
+_ENCODINGS = ["utf_8", "utf_16", "cp1256"]
+
+
+class Source(Struct, frozen=True):
+    name: str  # may have folders before it, parted by "/"
+    data: bytes
+
+    @classmethod
+    def from_path(cls, path: str | Path, name: str | None = None) -> Self:
+        path = Path(path)
+        # A name that the file system could not decode must not carry surrogates any further.
+        name = (name or path.name).encode(errors="replace").decode()
+        try:
+            check_file_size(name, path.stat().st_size)
+            return cls(name, path.read_bytes())
+        except OSError as error:
+            raise WifaqError(
+                _("%(file)s cannot be read: %(cause)s.") % {"file": path, "cause": error.strerror}
+            ) from error
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def text(self, encoding: str | None = None) -> str:
+        """The text without a byte order mark, its line endings as they are."""
+        text = self._decoded(encoding) if encoding else self._detected()
+        if text is None or "\0" in text:
+            raise WifaqError(
+                _(
+                    "%(file)s is not text in %(encoding)s, or holds NUL characters. "
+                    "Save it as UTF-8, or name its encoding (--encoding)."
+                )
+                % {"file": self.name, "encoding": encoding or "UTF-8, UTF-16, Windows-1256"}
+            )
+        return text.lstrip("\ufeff")
+
+    def _detected(self) -> str | None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        return None if match is None else str(match)
+
+    def _decoded(self, encoding: str) -> str | None:
+        try:
+            text = self.data.decode(encoding)
+            text.encode()  # a few codecs let lone surrogates through
+        except UnicodeError:
+            return None
+        except (LookupError, ValueError) as error:
+            raise WifaqError(
+                _("There is no encoding called %(encoding)s. Try utf-8, utf-16 or windows-1256.")
+                % {"encoding": encoding}
+            ) from error
+        return text
+
+
+def place(name: str, line: int | None = None) -> str:
+    """Where in a file something is, for a message."""
+    return _("%(file)s, line %(line)s") % {"file": name, "line": line} if line else name
+
+
+def error_at(where: str, cause: object) -> WifaqError:
+    return WifaqError(f"{where}: {cause}")
