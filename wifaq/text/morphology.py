@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from wifaq.errors import WifaqError
+from wifaq.text.normalize import bare
 from wifaq.translation import gettext as _
 
 AnalyzerName = Literal["simplemma", "alkhalil"]
@@ -14,10 +15,11 @@ _remembered = lru_cache(maxsize=500_000)
 
 
 class Analyzer(NamedTuple):
-    """Both functions take and return a word without diacritics; an unknown word comes back as it is."""
+    """Words go in and come out without diacritics; the lemma of an unknown word is the word itself."""
 
     lemma: Callable[[str], str]
     root: Callable[[str], str]
+    knows: Callable[[str], bool]
 
 
 def installed_analyzers() -> list[AnalyzerName]:
@@ -28,13 +30,37 @@ def installed_analyzers() -> list[AnalyzerName]:
 def analyzer(name: AnalyzerName = "simplemma") -> Analyzer:
     if name not in installed_analyzers():
         raise WifaqError(_("The analyser “%(name)s” is not installed.") % {"name": name})
-    return Analyzer(_remembered(_simplemma_lemma), _remembered(_isri_root))
+    if name == "alkhalil":
+        return Analyzer(
+            lemma=lambda word: (_alkhalil(word) or (word, word))[0],
+            root=lambda word: (_alkhalil(word) or (word, word))[1],
+            knows=lambda word: _alkhalil(word) is not None,
+        )
+    return Analyzer(_remembered(_simplemma_lemma), _remembered(_isri_root), _simplemma_knows)
+
+
+@_remembered
+def _alkhalil(word: str) -> tuple[str, str] | None:
+    """The lemma and root of the most frequent reading. A particle or a name has no root and stands for itself."""
+    import farahidi
+
+    readings = farahidi.analyze(word)
+    if not readings:
+        return None
+    lemma = bare(readings[0].lemma or word)
+    return lemma, bare(readings[0].root or lemma)
+
+
+def _simplemma_knows(word: str) -> bool:
+    import simplemma
+
+    return bool(word) and simplemma.is_known(word, lang="ar")
 
 
 def _simplemma_lemma(word: str) -> str:
     import simplemma
 
-    return simplemma.lemmatize(word, lang="ar")
+    return simplemma.lemmatize(word, lang="ar") if word else word
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Lexicons, operators, the rule classifier and the lexicon workshop."""

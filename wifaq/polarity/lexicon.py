@@ -1,0 +1,141 @@
+"""A lexicon: opinion words in four classes, and the operators that act on them. All of it goes to and from JSON."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+from msgspec import Struct, convert, field
+from msgspec.structs import replace
+
+from wifaq.records import CLASSES, Intensity, Sign
+from wifaq.translation import gettext_noop
+
+PartOfSpeech = Literal["noun", "adjective", "verb", "adverb"]
+PARTS_OF_SPEECH: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
+
+DATA = Path(__file__).parent / "data"
+
+
+class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A word, a phrase or an emoji. A `*` at either end of a single word stands for any letters."""
+
+    term: str
+    polarity: Sign
+    intensity: Intensity = "weak"
+    source: str = ""
+    part_of_speech: PartOfSpeech | None = None
+    learned_from: str = ""  # the project whose annotations or errors it came from
+
+    @property
+    def class_code(self) -> str:
+        return f"{self.polarity}-{self.intensity}"
+
+    @property
+    def prior(self) -> float:
+        return (1.0 if self.polarity == "positive" else -1.0) * (2 if self.intensity == "strong" else 1)
+
+
+class Operators(Struct, frozen=True, kw_only=True):
+    """Lists of words and phrases, matched as written. `OPERATOR_TITLES` says what each is for."""
+
+    right_negators: tuple[str, ...] = ()
+    dialect_negators: tuple[str, ...] = ()
+    left_negators: tuple[str, ...] = ()
+    lexical_negators: tuple[str, ...] = ()
+    left_lexical_negators: tuple[str, ...] = ()
+    amplifiers: dict[str, int] = field(default_factory=dict)  # percentages above 0
+    attenuators: dict[str, int] = field(default_factory=dict)  # percentages from -100 to 0
+    contrasts: tuple[str, ...] = ()
+    concessions: tuple[str, ...] = ()
+    conditionals: tuple[str, ...] = ()
+    wishes: tuple[str, ...] = ()
+    unmet_wishes: tuple[str, ...] = ()
+    modals: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    exceptives: tuple[str, ...] = ()
+    clause_openers: tuple[str, ...] = ()
+    false_negators: tuple[str, ...] = ()
+    relative_heads: tuple[str, ...] = ()
+    elatives: tuple[str, ...] = ()
+    plain_words: tuple[str, ...] = ()
+    stop_words: tuple[str, ...] = ()
+
+
+OPERATOR_TITLES = {
+    "right_negators": gettext_noop("Right negators, before the opinion word"),
+    "dialect_negators": gettext_noop("Dialectal negators"),
+    "left_negators": gettext_noop("Left negators, after the opinion word"),
+    "lexical_negators": gettext_noop("Words of absence, before the opinion word"),
+    "left_lexical_negators": gettext_noop("Words of absence, after the opinion word"),
+    "amplifiers": gettext_noop("Amplifiers"),
+    "attenuators": gettext_noop("Attenuators"),
+    "contrasts": gettext_noop("Markers of contrast"),
+    "concessions": gettext_noop("Markers of concession"),
+    "conditionals": gettext_noop("Markers of a condition"),
+    "wishes": gettext_noop("Markers of a wish"),
+    "unmet_wishes": gettext_noop("Markers of an unmet wish or need"),
+    "modals": gettext_noop("Markers of possibility or obligation"),
+    "questions": gettext_noop("Question words"),
+    "exceptives": gettext_noop("Markers of exception"),
+    "clause_openers": gettext_noop("Words that open a clause"),
+    "false_negators": gettext_noop("Phrases whose negator does not negate"),
+    "relative_heads": gettext_noop("Words after which ما is a pronoun"),
+    "elatives": gettext_noop("Comparatives beside which ما does not negate"),
+    "plain_words": gettext_noop("Neutral words and phrases that look like opinion words"),
+    "stop_words": gettext_noop("Stop words"),
+}
+PERCENTAGE_LISTS = ("amplifiers", "attenuators")
+
+
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line]
+
+
+def _pairs(path: Path) -> dict[str, str]:
+    return dict(line.split("\t") for line in _lines(path))
+
+
+@cache
+def default_operators() -> Operators:
+    lists: dict[str, Any] = {}
+    for name in OPERATOR_TITLES:
+        path = DATA / name.replace("_", "-")
+        lists[name] = _pairs(path.with_suffix(".tsv")) if name in PERCENTAGE_LISTS else _lines(path.with_suffix(".txt"))
+    return convert(lists, Operators, strict=False)
+
+
+class Lexicon(Struct, frozen=True):
+    """Entries may repeat or conflict until they are cleaned; the classifier then takes the first."""
+
+    entries: tuple[Entry, ...] = ()
+    operators: Operators = field(default_factory=default_operators)
+
+    def class_sizes(self) -> dict[str, int]:
+        sizes = dict.fromkeys(CLASSES, 0)
+        for entry in self.entries:
+            sizes[entry.class_code] += 1
+        return sizes
+
+    def without_learned(self, project: str) -> tuple[Self, int]:
+        """The lexicon that may fairly be scored on a project's gold, and how many entries that leaves out."""
+        kept = tuple(entry for entry in self.entries if not entry.learned_from or entry.learned_from != project)
+        return replace(self, entries=kept), len(self.entries) - len(kept)
+
+
+@cache
+def default_lexicon() -> Lexicon:
+    """Wifaq's own lexicon. An entry's source is `wifaq`, or `wifaq/gulf` and the like for the other word lists."""
+    root = DATA / "lexicon"
+    parts_of_speech = _pairs(DATA / "parts-of-speech.tsv")
+    rows = [
+        {
+            "term": term,
+            "polarity": path.stem.partition("-")[0],
+            "intensity": path.stem.partition("-")[2],
+            "source": Path("wifaq", path.parent.relative_to(root)).as_posix(),
+            "part_of_speech": parts_of_speech.get(term),
+        }
+        for path in [*sorted(root.glob("*.txt")), *sorted(root.glob("*/*.txt"))]
+        for term in _lines(path)
+    ]
+    return Lexicon(convert(rows, tuple[Entry, ...]))

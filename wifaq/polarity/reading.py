@@ -1,0 +1,98 @@
+"""One text while it is being scored: its words, its opinion expressions and its operators."""
+
+from itertools import accumulate
+
+from msgspec import Struct
+
+from wifaq.polarity.explanation import Match, Operation, Operator, Step
+from wifaq.polarity.lexicon import Entry
+from wifaq.polarity.terms import TOKEN
+from wifaq.polarity.vocabulary import Phrase, Role, Vocabulary, Word
+
+
+class Cue(Struct, gc=False):
+    """An operator, from token `first` to token `last` inclusive. It may be an opinion word as well."""
+
+    first: int
+    last: int
+    role: Role
+    entry: Entry | None
+
+
+class Reading:
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        pieces = TOKEN.split(text)
+        self.vocabulary = vocabulary
+        self.words: list[Word] = list(map(vocabulary.__getitem__, pieces[1::2]))
+        self._edges = list(accumulate(map(len, pieces)))
+        self.matches: dict[int, Match] = {}  # by first token
+        self.last_token: dict[int, int] = {}  # of each match
+        self.cues: dict[int, Cue] = {}  # the operators, by first token
+        self.operators: list[Operator] = []  # those that acted
+        self._find_cues()
+
+    def _find_cues(self) -> None:
+        words, taken = self.words, -1
+        for first in [position for position, word in enumerate(words) if word.notable]:
+            if first <= taken:
+                continue
+            word = words[first]
+            taken, role, entry = first, word.role, word.entry
+            if word.phrases and (longest := self._longest_phrase(word.phrases, first)):
+                taken, phrase = longest
+                role, entry = phrase.role, phrase.entry
+            if role and not (entry and role.name == "plain"):
+                self.cues[first] = Cue(first, taken, role, entry)
+            elif entry:
+                self.add_match(first, taken, entry, entry.prior)
+
+    def _longest_phrase(self, started: tuple[Phrase, ...], first: int) -> tuple[int, Phrase] | None:
+        longest = None
+        nodes: tuple[Phrase, ...] | list[Phrase] = started
+        for position in range(first + 1, len(self.words)):
+            keys = self.words[position].keys
+            nodes = [node.following[key] for node in nodes for key in keys if key in node.following]
+            if not nodes:
+                break
+            entry = next((node.entry for node in nodes if node.entry), None)
+            role = next((node.role for node in nodes if node.role), None)
+            if entry or role:
+                longest = position, Phrase(entry=entry, role=None if entry else role)
+        return longest
+
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        return self._edges[2 * first], self._edges[2 * last + 1]
+
+    def add_match(self, first: int, last: int, entry: Entry | None, prior: float) -> Match:
+        match = self.matches[first] = Match(*self.span(first, last), entry, prior, prior, [])
+        self.last_token[first] = last
+        return match
+
+    def add_operator(self, cue: Cue, kind: str, scope_first: int, scope_last: int) -> int:
+        """Record that an operator acted; the result is its number for `apply`."""
+        self.operators.append(Operator(*self.span(cue.first, cue.last), kind, *self.span(scope_first, scope_last)))
+        return len(self.operators) - 1
+
+    def cues_of(self, *roles: str) -> list[Cue]:
+        return [cue for cue in self.cues.values() if cue.role.name in roles]
+
+    def role_at(self, position: int) -> str:
+        cue = self.cues.get(position)
+        return cue.role.name if cue else ""
+
+    def key_at(self, position: int) -> str:
+        return self.words[position].key if 0 <= position < len(self.words) else ""
+
+    def reach(self, position: int, step: int, size: int, boundary: int) -> range:
+        """The tokens beyond `position`, forwards or backwards: `size` counted words, or up to such a boundary."""
+        words, end = self.words, position + step
+        while size and 0 <= end < len(words) and words[end].boundary < boundary:
+            size -= words[end].counted
+            end += step
+        return range(position + step, end, step)
+
+
+def apply(match: Match, kind: str, operation: Operation, amount: float, operator: int | None = None) -> None:
+    """Change a score and keep the arithmetic."""
+    match.score = round(match.score * amount if operation == "×" else match.score + amount, 9)
+    match.steps.append(Step(kind, operation, amount, match.score, operator))

@@ -1,0 +1,95 @@
+"""The rule classifier itself. Every score is worked out with its explanation, so the two cannot differ."""
+
+from wifaq.polarity import arithmetic, discourse
+from wifaq.polarity.explanation import Explanation, Verdict
+from wifaq.polarity.lexicon import Lexicon
+from wifaq.polarity.negation import Scope, negation_scopes
+from wifaq.polarity.reading import Cue, Reading, apply
+from wifaq.polarity.settings import Settings
+from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY, Vocabulary
+from wifaq.text.morphology import AnalyzerName
+
+_VERDICTS: dict[int, Verdict] = {1: "positive", -1: "negative", 0: "undetermined"}
+_INTENSIFIER_WORDS = 2
+_BARE_NEGATION = -0.5
+_FAINT_PRAISE = 0.5
+
+
+class Scorer:
+    def __init__(self, lexicon: Lexicon, settings: Settings, analyzer: AnalyzerName = "simplemma") -> None:
+        self.settings = settings
+        self.vocabulary = Vocabulary(lexicon, analyzer, settings.rules)
+
+    def explain(self, text: str) -> Explanation:
+        settings, rules = self.settings, self.settings.rules
+        reading = Reading(text, self.vocabulary)
+        if reading.cues:
+            self._apply_operators(reading)
+        if "spoiled_praise" in rules:
+            discourse.override_spoiled_praise(reading)
+        if reading.cues:
+            discourse.weigh_clauses(reading, rules)
+        discourse.weigh_text(reading, rules)
+        matches = list(reading.matches.values())
+        score = arithmetic.aggregate([match.score for match in matches], settings.aggregation)
+        return Explanation(
+            text, score, _VERDICTS[arithmetic.sign(score)], settings.aggregation, matches, reading.operators
+        )
+
+    def _apply_operators(self, reading: Reading) -> None:
+        scopes = negation_scopes(reading, self.settings)
+        intensifiers = reading.cues_of("amplifier", "attenuator")
+        # An operator that is also in the lexicon is an opinion word where it has nothing to act on: نقص.
+        busy = {
+            scope.cue.first
+            for scope in scopes
+            if scope.cue.role.name != "fused_negator" and any(position in reading.matches for position in scope.tokens)
+        }
+        busy.update(cue.first for cue in intensifiers if cue.entry and self._nearest(reading, cue) is not None)
+        for cue in reading.cues.values():
+            if cue.entry and cue.first not in busy:
+                reading.add_match(cue.first, cue.last, cue.entry, cue.entry.prior)
+        if self.settings.intensifier_effect != "none":
+            for cue in intensifiers:
+                if cue.first not in reading.matches:
+                    self._intensify(reading, cue)
+        negated: set[int] = set()
+        for scope in scopes:
+            self._negate(reading, scope, negated)
+        reading.matches = dict(sorted(reading.matches.items()))
+
+    def _nearest(self, reading: Reading, cue: Cue) -> int | None:
+        """The first token of the opinion expression nearest to an intensifier; the earlier of two as near."""
+        by_clause = "clause_boundaries" in self.settings.rules
+        size, boundary = (_INTENSIFIER_WORDS, CLAUSE) if by_clause else (len(reading.words), NO_BOUNDARY)
+        before = reading.reach(cue.first, -1, size, boundary)
+        after = reading.reach(cue.last, 1, size, boundary)
+        distances = [
+            (cue.first - last if last < cue.first else first - cue.last, first)
+            for first, last in reading.last_token.items()
+            if last in before or first in after
+        ]
+        return min(distances)[1] if distances else None
+
+    def _intensify(self, reading: Reading, cue: Cue) -> None:
+        if (target := self._nearest(reading, cue)) is not None:
+            match, kind = reading.matches[target], cue.role.name
+            change = arithmetic.intensification(match.score, cue.role.percentage, self.settings.intensifier_effect)
+            apply(match, kind, *change, reading.add_operator(cue, kind, target, reading.last_token[target]))
+
+    def _negate(self, reading: Reading, scope: Scope, negated: set[int]) -> None:
+        cue, tokens, rules = scope.cue, scope.tokens, self.settings.rules
+        targets = [position for position in tokens if position in reading.matches]
+        if not targets:
+            complains = scope.kind == "negation" and not scope.restricted and cue.role.name != "left_negator"
+            if complains and "bare_negation" in rules and cue.first not in reading.matches:
+                apply(reading.add_match(cue.first, cue.last, None, 0.0), "bare_negation", "+", _BARE_NEGATION)
+            return
+        operator = reading.add_operator(cue, scope.kind, tokens[0], max(tokens[-1], reading.last_token[targets[-1]]))
+        for target in targets:
+            match = reading.matches[target]
+            if scope.kind == "negation" and target not in negated and match.entry:
+                negated.add(target)
+                apply(match, "negation", *arithmetic.negation(match.score, self.settings), operator)
+                if match.prior < 0 < match.score and "faint_praise" in rules:
+                    apply(match, "faint_praise", "×", _FAINT_PRAISE, operator)
