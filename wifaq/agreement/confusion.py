@@ -1,0 +1,78 @@
+"""A confusion matrix of two annotators, and everything that follows from it."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from msgspec import Struct
+
+from wifaq.agreement.coefficients import Counts, cohen_kappa, ratio
+from wifaq.translation import gettext as _
+from wifaq.translation import gettext_noop
+
+# Landis and Koch's bands, by their upper ends.
+_READINGS = (
+    (0.2, gettext_noop("Slight agreement")),
+    (0.4, gettext_noop("Fair agreement")),
+    (0.6, gettext_noop("Moderate agreement")),
+    (0.8, gettext_noop("Substantial agreement")),
+    (1.0, gettext_noop("Almost perfect agreement")),
+)
+
+
+def reading(kappa: float) -> str:
+    kappa = round(kappa, 9)  # an exact 0.4 may be computed as 0.4000000000000001
+    if kappa <= 0:
+        return _("No better than chance")
+    return _(next(name for upper, name in _READINGS if kappa <= upper))
+
+
+class ClassAgreement(Struct):
+    label: str
+    first: int  # how often each annotator gave the label
+    second: int
+    both: int
+    agreement: float | None  # specific agreement, 2 x both / (first + second); None if neither used the label
+    kappa: float | None  # of this label against all the others
+
+
+class Confusion(Struct, kw_only=True):
+    n: int
+    labels: tuple[str, ...]
+    matrix: list[list[int]]  # rows are the first annotator
+    observed: float | None
+    chance: float | None
+    kappa: float | None
+    interval: tuple[float, float] | None
+    reading: str | None
+    reason: str | None  # why kappa is undefined
+    classes: list[ClassAgreement]
+
+    @classmethod
+    def of(cls, matrix: Counts, labels: Sequence[str], if_empty: str, **more: Any) -> Self:
+        """`if_empty` is the reason to give when there is nothing to compare; `more` fills a subclass's fields."""
+        n, firsts, seconds = int(matrix.sum()), matrix.sum(axis=1).tolist(), matrix.sum(axis=0).tolist()
+        agreed = matrix.diagonal().tolist()
+        kappa = cohen_kappa(matrix)
+        one_label = _("Both annotators used one and the same label throughout, so chance agreement is 100 per cent.")
+        return cls(
+            n=n,
+            labels=tuple(labels),
+            matrix=matrix.tolist(),
+            observed=ratio(sum(agreed), n),
+            chance=ratio(sum(a * b for a, b in zip(firsts, seconds, strict=True)), n * n),
+            kappa=kappa.value if kappa else None,
+            interval=kappa.interval if kappa else None,
+            reading=reading(kappa.value) if kappa else None,
+            reason=None if kappa else one_label if n else if_empty,
+            classes=[
+                ClassAgreement(
+                    label, a, b, both, ratio(2 * both, a + b), ratio(2 * (n * both - a * b), n * (a + b) - 2 * a * b)
+                )
+                for label, a, b, both in zip(labels, firsts, seconds, agreed, strict=True)
+            ],
+            **more,
+        )
+
+    @property
+    def disagreements(self) -> int:
+        return self.n - sum(one.both for one in self.classes)

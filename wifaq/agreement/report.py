@@ -1,0 +1,128 @@
+"""The agreement report: every table and figure, with the counts and methods that a reviewer asks for."""
+
+from collections.abc import Iterable, Sequence
+
+from wifaq.agreement import figures, tables
+from wifaq.agreement.breakdown import Breakdown
+from wifaq.agreement.expressions import ExpressionPair
+from wifaq.agreement.labels import Agreement, Pair
+from wifaq.reporting.page import Block, Section, html_page
+from wifaq.reporting.table import Column, Table, Value
+from wifaq.translation import gettext as _
+
+_MOST_BARS = 30  # more than this are read better from the table alone
+
+
+def overview_section(agreement: Agreement) -> Section:
+    blocks: list[Block] = [tables.pairs_table(agreement)]
+    if 1 < len(tables.sharing_pairs(agreement)) <= _MOST_BARS:
+        blocks.append(figures.pairs_figure(agreement))
+    blocks += [tables.summary_table(agreement), tables.label_use_table(agreement)]
+    return Section(tables.view_name(agreement.without) if agreement.without else _("Segment labels"), blocks)
+
+
+def pair_section(agreement: Agreement, pair: Pair, *, link: figures.CellLink | None = None) -> Section:
+    blocks: list[Block] = [
+        *pair.drivers,
+        tables.views_table(agreement, pair),
+        figures.matrix_figure(pair, pair.annotators, link=link),
+        tables.matrix_table(pair, pair.annotators),
+        tables.class_table(pair),
+    ]
+    if other := pair.full or pair.without_neutral:
+        subject, slug = (tables.view_name(None), "full") if pair.full else (tables.view_name("neutral"), "polar")
+        blocks.append(tables.matrix_table(other, pair.annotators, subject, slug))
+    return Section(tables.pair_name(pair.annotators), blocks)
+
+
+def expression_section(pairs: Sequence[ExpressionPair]) -> Section:
+    blocks: list[Block] = [tables.span_table(pairs), tables.token_table(pairs)]
+    for pair in pairs:
+        blocks.append(tables.attribute_table(pair))
+        for slug, name, attribute in tables.attributes(pair):
+            if attribute.n:
+                blocks.append(figures.matrix_figure(attribute, pair.annotators, name, slug))
+                blocks.append(tables.matrix_table(attribute, pair.annotators, name, slug))
+    return Section(_("Expressions"), blocks)
+
+
+def breakdown_section(
+    breakdown: Breakdown, slug: str, title: str, heading: str, name: tables.GroupName = tables.group_name
+) -> Section:
+    blocks: list[Block] = [tables.breakdown_table(breakdown, slug, title, heading, name)]
+    if 1 < len(breakdown.groups) <= _MOST_BARS:
+        blocks.append(figures.breakdown_figure(breakdown, slug, title, name))
+    return Section(title, blocks)
+
+
+def course_section(course: Breakdown) -> Section:
+    table = tables.course_table(course)
+    return Section(table.title, [figures.course_figure(course), table] if len(course.groups) > 1 else [table])
+
+
+def methods_section(*, expressions: bool) -> Section:
+    paragraphs = [
+        _(
+            "Cohen’s kappa (Cohen 1960) is pooled over the segments that both annotators labelled, never averaged "
+            "over documents. A missing label is not a label. Kappa is undefined where they share no segment or "
+            "chance agreement is 1. The kappa of a single label sets it against all the others."
+        ),
+        _(
+            "Intervals use the large-sample variance of Fleiss, Cohen and Everitt (1969), cut off at -1 and 1. They "
+            "treat segments as independent, so they are too narrow if disagreements cluster in documents. Weighted "
+            "kappa (Cohen 1968) uses linear weights."
+        ),
+        _(
+            "Readings follow the bands of Landis and Koch (1977): slight up to 0.2, fair to 0.4, moderate to 0.6, "
+            "substantial to 0.8, and almost perfect above. They are a convention, and other authors ask for more. "
+            "An annotator is said to use a label more than another only where McNemar’s test gives p < 0.05."
+        ),
+        _(
+            "Krippendorff’s alpha uses every segment with two labels or more, whoever gave them. Fleiss’ kappa "
+            "(Fleiss 1971) is given where all those segments have the same number of labels. Where a label is left "
+            "out, both treat each use of it as missing."
+        ),
+    ]
+    if expressions:
+        paragraphs.append(
+            _(
+                "Expressions are compared on the segments where both annotators were asked to mark them. They are "
+                "paired one to one: first those with the same boundaries, then the rest in order of overlap "
+                "(characters in both over characters in either). F1 is twice the matched spans over all the spans "
+                "of both. Attributes are compared on all paired spans. For kappa on words, a word is in an "
+                "expression if the expression covers any part of it."
+            )
+        )
+    return Section(_("Methods"), paragraphs)
+
+
+def report_sections(
+    agreement: Agreement,
+    expressions: Sequence[ExpressionPair] = (),
+    *,
+    facts: Sequence[tuple[str, Value]] = (),
+    extra: Iterable[Section] = (),
+) -> list[Section]:
+    """`facts` (the project, the round, labels left out) open the report; `extra` sections come before the methods."""
+    about = Table("facts", _("What was measured"), [Column(_("Item")), Column(_("Value"))], facts)
+    return [
+        *([Section(_("About this report"), [about])] if facts else []),
+        overview_section(agreement),
+        *(pair_section(agreement, pair) for pair in tables.sharing_pairs(agreement)),
+        *([expression_section(expressions)] if expressions else []),
+        *extra,
+        methods_section(expressions=bool(expressions)),
+    ]
+
+
+def report_html(
+    agreement: Agreement,
+    expressions: Sequence[ExpressionPair] = (),
+    *,
+    title: str = "",
+    facts: Sequence[tuple[str, Value]] = (),
+    extra: Iterable[Section] = (),
+    language: str = "en",
+) -> str:
+    sections = report_sections(agreement, expressions, facts=facts, extra=extra)
+    return html_page(title or _("Agreement report"), sections, language=language)

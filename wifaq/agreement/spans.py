@@ -1,0 +1,72 @@
+"""How well two sets of spans match: two annotators', or a classifier's against gold."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from msgspec import Struct
+
+from wifaq.agreement.alignment import align
+from wifaq.agreement.coefficients import ratio
+from wifaq.records import Expression
+
+
+class SpanMatch(Struct):
+    matched: int
+    only_first: int
+    only_second: int
+    precision: float | None  # the share of the first's spans that are matched
+    recall: float | None  # the share of the second's
+    f1: float | None  # None if neither marked anything
+
+    @classmethod
+    def of(cls, matched: int, first: int, second: int) -> Self:
+        scores = ratio(matched, first), ratio(matched, second), ratio(2 * matched, first + second)
+        return cls(matched, first - matched, second - matched, *scores)
+
+
+class SpanTally:
+    """The alignments of many segments, added up."""
+
+    def __init__(self) -> None:
+        self.segments = self.identical = self.first = self.second = 0
+        self.pairs: list[tuple[Expression, Expression]] = []
+
+    def add(self, first: Sequence[Expression], second: Sequence[Expression]) -> None:
+        alignment = align(first, second)
+        self.segments += 1
+        self.identical += first == second or alignment.identical
+        self.first += len(first)
+        self.second += len(second)
+        self.pairs += alignment.pairs
+
+    def exact(self) -> SpanMatch:
+        return SpanMatch.of(sum(a.start == b.start and a.end == b.end for a, b in self.pairs), self.first, self.second)
+
+    def overlapping(self) -> SpanMatch:
+        return SpanMatch.of(len(self.pairs), self.first, self.second)
+
+
+class SpanScores(Struct):
+    n: int  # segments with gold expressions, be it none
+    exact: SpanMatch  # the first is the prediction, the second gold
+    overlapping: SpanMatch
+    polarity_accuracy: float | None  # on the aligned spans
+    class_accuracy: float | None  # on those of them whose gold has an intensity
+    class_n: int
+
+
+def score_spans(segments: Iterable[tuple[Sequence[Expression], Sequence[Expression] | None]]) -> SpanScores:
+    """Score each segment's (predicted, gold) expressions. Where gold is None, nothing is counted."""
+    tally = SpanTally()
+    for predicted, gold in segments:
+        if gold is not None:
+            tally.add(predicted, gold)
+    classes = [a.class_code == b.class_code for a, b in tally.pairs if b.intensity]
+    return SpanScores(
+        tally.segments,
+        tally.exact(),
+        tally.overlapping(),
+        ratio(sum(a.polarity == b.polarity for a, b in tally.pairs), len(tally.pairs)),
+        ratio(sum(classes), len(classes)),
+        len(classes),
+    )

@@ -1,0 +1,1 @@
+"""Tables and figures for pages, papers and the terminal."""

@@ -1,0 +1,90 @@
+"""The SVG elements that figures and tables are drawn with.
+
+Only presentation attributes are used, so a drawing can be inlined under a strict content security policy. Text and
+axes take the colour of the page around them, and are black in a file.
+"""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal
+
+import regex
+from msgspec import Struct
+
+FONT_SIZE = 13
+INK = "currentColor"
+
+Anchor = Literal["start", "middle", "end"]
+
+_MIRRORED: dict[Anchor, Anchor] = {"start": "end", "middle": "middle", "end": "start"}
+_NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=AL}\p{Bidi_Class=R}]")
+
+
+class Figure(Struct, frozen=True):
+    slug: str  # names the download
+    title: str
+    svg: str  # a whole file, and safe to inline
+
+
+def escape(content: str) -> str:
+    return html.escape(_NOT_IN_XML.sub("", content))
+
+
+def element(name: str, markup: str = "", **attributes: str | float) -> str:
+    """An element around `markup`, which is already escaped. Underscores in attribute names become hyphens."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(value) if isinstance(value, str) else round(value, 2)}"'
+        for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{markup}</{name}>"
+
+
+def tooltip(content: str) -> str:
+    return element("title", escape(content))
+
+
+def text(x: float, y: float, content: str, anchor: Anchor = "start", **attributes: str | float) -> str:
+    """A line of text centred on `y`. Whatever its script, "start" puts its left edge at `x`."""
+    if _STARTS_RIGHT_TO_LEFT.match(content):
+        attributes["direction"] = "rtl"
+        anchor = _MIRRORED[anchor]
+    return element("text", escape(content), x=x, y=y + FONT_SIZE * 0.35, text_anchor=anchor, **attributes)
+
+
+def line(x1: float, y1: float, x2: float, y2: float, **attributes: str | float) -> str:
+    return element("line", "", x1=x1, y1=y1, x2=x2, y2=y2, stroke=INK, **attributes)
+
+
+def text_width(*contents: str) -> float:
+    """Room enough for the widest of some lines. An estimate, since the reader's font is unknown."""
+    return FONT_SIZE * max((sum(map(_character_width, content)) for content in contents), default=0)
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.combining(character):
+        return 0
+    if character in "mwMW%@—" or unicodedata.east_asian_width(character) == "W":
+        return 1.05
+    return 0.4 if character in " .,:;iljtf()" else 0.76 if character.isupper() else 0.65
+
+
+def shortened(content: str, most: int = 40) -> str:
+    return content if len(content) <= most else content[: most - 1] + "…"
+
+
+def drawing(title: str, width: float, height: float, parts: Iterable[str], *, has_links: bool = False) -> str:
+    return element(
+        "svg",
+        tooltip(title) + "".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        width=round(width),
+        height=round(height),
+        role="group" if has_links else "img",  # screen readers skip whatever is inside an image
+        direction="ltr",
+        fill=INK,
+        font_family="system-ui, 'Noto Sans', 'Noto Sans Arabic', Arial, sans-serif",
+        font_size=FONT_SIZE,
+    )

@@ -1,0 +1,75 @@
+"""A table of results: raw values, and how each column reads."""
+
+import math
+import re
+import zlib
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+Value = str | int | float | None
+Format = Literal["text", "count", "decimal", "coefficient", "percent"]
+
+UNDEFINED = "—"
+_PATTERNS: dict[Format, str] = {
+    "text": "",
+    "count": ",.0f",
+    "decimal": "z,.2f",
+    "coefficient": "z.4f",
+    "percent": "z.1%",
+}
+
+
+def format_value(value: Value, format: Format) -> str:
+    """A value as people read it. Text stays as it is in any column; percentages are given as fractions."""
+    if isinstance(value, str):
+        return value
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    return f"{value:{_PATTERNS[format]}}"
+
+
+class Column(Struct, frozen=True):
+    title: str
+    format: Format = "text"
+
+    @property
+    def numeric(self) -> bool:
+        return self.format != "text"
+
+
+class Cell(NamedTuple):
+    text: str  # formatted, not escaped
+    numeric: bool
+
+
+class Table(Struct):
+    slug: str  # names the download
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value]]
+    note: str = ""
+
+    @property
+    def header(self) -> list[Cell]:
+        return [Cell(column.title, column.numeric) for column in self.columns]
+
+    @property
+    def cells(self) -> list[list[Cell]]:
+        """The formatted rows, for a template or a terminal."""
+        return [
+            [
+                Cell(format_value(value, column.format), column.numeric)
+                for column, value in zip(self.columns, row, strict=True)
+            ]
+            for row in self.rows
+        ]
+
+
+def slug_of(*names: str) -> str:
+    """Any names as part of a file name or address. Different names give different slugs."""
+    plain = "-".join(re.findall(r"[a-z0-9_]+", " ".join(names).lower()))
+    if plain.split("-") == list(names):
+        return plain
+    return f"{plain[:40]}-{zlib.crc32(ascii(names).encode()):08x}".lstrip("-")
