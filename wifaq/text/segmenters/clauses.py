@@ -21,12 +21,12 @@ _COMMA = regex.compile(r"[,،]|\s[-–—|/]\s|\p{Extended_Pictographic}")
 _SEMICOLON = re.compile(r"[;؛•]")
 _AFTER_ITEM_NUMBER = re.compile(r" ?[-)\u0640] ?")
 _COMPARES = re.compile(r"ا\w{2,3}|\w*(?:كثير|قليل|بعض|خير)ا?")
+_PAST_SHAPE = re.compile(r"[ات]?[^\Wاوي]ا?[^\Wاوي][^\Wاويه]")  # فعل، فاعل، أفعل، تفعل، تفاعل
 _POSSESSED = re.compile(r"\w{3,}(?:ها|هم|ته|نا|كم)")
 _STARTS_CLAUSE = (Role.VERB, Role.OPENER, Role.RESTART, Role.RELATIVE)
 _INERT = (Role.OTHER, Role.DEFINITE, Role.PREPOSITION, Role.MAYBE_VERB)
 _COORDINATORS = (*CONJUNCTIONS, "او")
 _VERBS = (Role.VERB, Role.MAYBE_VERB)
-_OPENING_WORDS = 2
 _SUBJECT_WORDS = 3
 _FRONTED_WORDS = 4
 _ALSO = ("ايضا", "كذلك")
@@ -82,6 +82,8 @@ def evidence(scan: Scan, index: int, first: int, end: int) -> Evidence:
         return Evidence.MARKED if paused else Evidence.CLAUSE
     if role is Role.MAYBE_VERB and _continues_verbs(words, first, index, paused):
         return Evidence.CLAUSE
+    if joined and paused and _is_unlisted_verb(words[head]) and following in (Role.DEFINITE, Role.PREPOSITION):
+        return Evidence.CLAUSE
     # Nouns that are joined agree in definiteness, so رائعة والإخراج is no pair of nouns.
     if (paused or not _is_definite(last)) and _is_nominal_clause(scan, head, end):
         return Evidence.MARKED
@@ -126,11 +128,15 @@ def _verb_follows(words: list[Word], head: int, end: int) -> bool:
 
 
 def _continues_verbs(words: list[Word], first: int, index: int, paused: bool) -> bool:
-    """A word that may be a verb or a noun is read as a verb after a pause, or when a verb began the clause too."""
+    """A word that may be a verb or a noun is read as a verb after a pause, or when the clause before has a verb too."""
     if paused:
         return True
     follows_verbal_noun = any(word.role is Role.MAYBE_VERB for word in words[max(first + 1, index - 3) : index])
-    return not follows_verbal_noun and any(word.role in _VERBS for word in words[first : first + _OPENING_WORDS])
+    return not follows_verbal_noun and any(word.role in _VERBS for word in words[first:index])
+
+
+def _is_unlisted_verb(word: Word) -> bool:
+    return word.role is Role.OTHER and bool(_PAST_SHAPE.fullmatch(word.key))
 
 
 def _is_definite(word: Word) -> bool:
