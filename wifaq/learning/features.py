@@ -1,0 +1,59 @@
+"""The paper's preprocessing, and each method's counts, made at most once for a set of texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wifaq.learning import best
+from wifaq.learning.corpus import Corpus, Features, Stream, side_by_side
+from wifaq.learning.keywords import keyword_signs, with_phrases
+from wifaq.learning.settings import SKCM_METHODS, Method, Settings
+from wifaq.polarity.lexicon import Lexicon, default_lexicon
+from wifaq.progress import Progress, silent
+from wifaq.text.normalize import fold
+
+
+class Material:
+    """Counting looks at one text at a time and at no label, so all the folds can share it."""
+
+    def __init__(
+        self, texts: Sequence[str], settings: Settings, lexicon: Lexicon | None, progress: Progress = silent
+    ) -> None:
+        self.corpus = Corpus(texts, progress)
+        self.settings = settings
+        self.lexicon = default_lexicon() if lexicon is None else lexicon
+        self._counted: dict[object, Features] = {}
+
+    def features(self, method: Method, progress: Progress = silent) -> Features:
+        count = self._best if method == "best" else self._with_keywords if method in SKCM_METHODS else self._ngrams
+        if count.__name__ not in self._counted:
+            self._counted[count.__name__] = count(progress)
+        return self._counted[count.__name__]
+
+    def content_words(self) -> NDArray[np.bool_]:
+        """For each token, whether it outlasts the removal of stop words."""
+        stop_words = set(map(fold, self.lexicon.operators.stop_words)) if self.settings.remove_stop_words else set()
+        kept = np.array([term not in stop_words for term in self.corpus.folded_terms], dtype=bool)
+        return kept[self.corpus.words.tokens]
+
+    def _reduced(self, corpus: Corpus, progress: Progress = silent) -> Stream:
+        return corpus.reduced(self.settings.form, self.settings.analyzer, progress)
+
+    def _ngrams(self, progress: Progress) -> Features:
+        stream = self._reduced(self.corpus, progress).where(self.content_words())
+        matrix, name = side_by_side([stream.counts(length + 1) for length in range(self.settings.ngrams)])
+        return Features(matrix, name, np.zeros(matrix.shape[1], dtype=np.intp))
+
+    def _with_keywords(self, progress: Progress) -> Features:
+        signs = keyword_signs(self.lexicon, self._reduced)
+        words = self._reduced(self.corpus, progress)
+        # Phrases are found first, since they may hold stop words.
+        stream, consumed = with_phrases(words, signs)
+        kept = self.content_words() | (stream.tokens != words.tokens)
+        kept[consumed] = False
+        kinds = np.array([signs.get(tuple(term.split(" ")), 0) for term in stream.terms], dtype=np.intp)
+        return Features(*stream.where(kept).counts(), kinds)
+
+    def _best(self, progress: Progress) -> Features:
+        return best.features(self.corpus, self.settings, self.lexicon, progress)

@@ -1,0 +1,132 @@
+"""What goes into an evaluation and what comes out. All of it goes to and from JSON with msgspec."""
+
+from msgspec import Struct, field
+
+from wifaq.learning.metrics import PairedTest, Scores, paired_test
+from wifaq.learning.settings import Method, Settings
+from wifaq.records import Polarity
+from wifaq.translation import gettext, gettext_noop
+
+TERMS_PER_PREDICTION = 8
+
+_NOTES = {
+    "contiguous-blocks": gettext_noop(
+        "There are fewer documents (%(documents)s) than folds (%(folds)s), so the folds are contiguous blocks of "
+        "texts. One document is then in both training and testing, which may flatter the scores."
+    ),
+    "repeats-withheld": gettext_noop(
+        "Repeated texts link too many documents to keep them in one fold. Each document stays in one fold, and a "
+        "text that is being tested is left out of training."
+    ),
+    "test-overlap": gettext_noop("Training texts left out because they are also test texts: %(count)s."),
+    "unseen-label": gettext_noop(
+        "Test texts whose label is not among the training labels, and so cannot be predicted: %(count)s."
+    ),
+    "no-folds": gettext_noop(
+        "The examples cannot be divided into folds, so the majority class is taken from all of them."
+    ),
+    "lexicon-neutral": gettext_noop(
+        "The lexicon classifier never answers neutral, so it is wrong on every neutral text."
+    ),
+    "not-converged": gettext_noop("An SVM stopped before it converged. Scale the features or choose a smaller C."),
+    "no-keywords": gettext_noop("No keyword of the lexicon occurs in these texts, so every SKCM weight is zero."),
+}
+
+
+class Example(Struct, frozen=True, gc=False):
+    text: str
+    label: Polarity
+    group: str | int | None = None  # its document; None or "" when the text is a document of its own
+
+
+class Note(Struct, frozen=True):
+    """A caveat on a result, stored as a code so that each reader gets it in their own language."""
+
+    code: str
+    values: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def message(self) -> str:
+        return gettext(_NOTES[self.code]) % self.values
+
+
+class Term(Struct, frozen=True, gc=False):
+    term: str
+    weight: float
+
+
+class Prediction(Struct, frozen=True, gc=False):
+    """`terms` are the weightiest terms, if asked for: above 0 they speak for `label`, below 0 against it.
+
+    For the lexicon method they are the matched expressions with their scores: above 0 is positive.
+    """
+
+    label: Polarity | None  # None: undetermined
+    confidence: float  # from 0 to 1; it ranks predictions and is not a calibrated probability
+    terms: tuple[Term, ...] = ()
+
+
+class MethodResult(Struct):
+    method: Method
+    scores: Scores
+    predictions: list[Prediction]  # one for each scored example, in their order
+    highest: list[Term] = field(default_factory=list)  # the most positive terms first
+    lowest: list[Term] = field(default_factory=list)  # the most negative terms first
+
+    @property
+    def labels(self) -> list[Polarity | None]:
+        return [prediction.label for prediction in self.predictions]
+
+
+class Evaluation(Struct):
+    settings: Settings
+    gold: list[Polarity]  # of the scored examples: the test set's, if there was one
+    folds: list[int]  # the fold in which each was scored; all 0 with a test set
+    results: list[MethodResult]
+    notes: list[Note]
+
+    def result(self, method: str) -> MethodResult:
+        by_method: dict[str, MethodResult] = {result.method: result for result in self.results}
+        return by_method[method]
+
+    def compare(self, first: str, second: str) -> PairedTest:
+        return paired_test(self.gold, self.result(first).labels, self.result(second).labels)
+
+
+class CurvePoint(Struct):
+    method: Method
+    size: int  # training examples in each fold
+    scores: Scores
+
+
+class LearningCurve(Struct):
+    points: list[CurvePoint]  # by method, then by size
+    notes: list[Note]
+
+
+class CorpusStatistics(Struct, kw_only=True):
+    texts: int
+    positive: int
+    negative: int
+    neutral: int
+    words: int
+    unique_words: int
+    unique_terms: int  # after stop-word removal and stemming
+    kept_terms: int  # after pruning too
+
+
+class GoldError(Struct, frozen=True):
+    index: int  # of the example
+    gold: Polarity
+    predicted: Polarity
+    confidence: float
+
+
+def likely_gold_errors(gold: list[Polarity], predictions: list[Prediction], limit: int | None = 50) -> list[GoldError]:
+    """The examples that a method got wrong with most confidence."""
+    wrong = [
+        GoldError(index, label, prediction.label, prediction.confidence)
+        for index, (label, prediction) in enumerate(zip(gold, predictions, strict=True))
+        if prediction.label is not None and prediction.label != label
+    ]
+    return sorted(wrong, key=lambda error: -error.confidence)[:limit]

@@ -1,0 +1,97 @@
+"""The methods, and every choice that an experiment records."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import asdict
+
+from wifaq.errors import WifaqError
+from wifaq.polarity.settings import Aggregation, IntensifierEffect, NegationEffect, Preset, settings_for
+from wifaq.text.morphology import AnalyzerName
+from wifaq.translation import gettext as _
+from wifaq.translation import gettext_noop
+
+Method = Literal["majority", "lexicon", "presence", "tf", "tfidf", "skcm", "skcm-tf", "best"]
+Form = Literal["root", "lemma", "surface"]
+Scaling = Literal["unit", "feature", "none"]
+Kernel = Literal["linear", "rbf", "poly"]
+
+METHODS: tuple[Method, ...] = get_args(Method)
+LEARNED: tuple[Method, ...] = ("presence", "tf", "tfidf", "skcm", "skcm-tf", "best")
+SKCM_METHODS: tuple[Method, ...] = ("skcm", "skcm-tf")
+PAPER_METHODS: tuple[Method, ...] = ("tf", "skcm", "skcm-tf", "presence")  # its table 2, and our control
+FORMS: tuple[Form, ...] = get_args(Form)
+SCALINGS: tuple[Scaling, ...] = get_args(Scaling)
+KERNELS: tuple[Kernel, ...] = get_args(Kernel)
+
+_METHOD_NAMES = {
+    "majority": gettext_noop("Majority class"),
+    "lexicon": gettext_noop("Lexicon classifier"),
+    "presence": gettext_noop("Term presence"),
+    "tf": gettext_noop("TF"),
+    "tfidf": gettext_noop("TF-IDF"),
+    "skcm": gettext_noop("SKCM"),
+    "skcm-tf": gettext_noop("SKCM×TF"),
+    "best": gettext_noop("Combined model"),
+}
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    # All methods
+    folds: Annotated[int, Meta(ge=2, le=20)] = 5
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    analyzer: AnalyzerName = "simplemma"
+    c: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
+
+    # The paper's methods and their baselines; `best` has its own
+    remove_stop_words: bool = True
+    form: Form = "root"
+    prune_singletons: bool = True
+    scaling: Scaling = "unit"  # rows to unit length; "feature" first brings each column into [-1, 1]
+    kernel: Kernel = "linear"
+    ngrams: Annotated[int, Meta(ge=1, le=3)] = 1  # presence, TF and TF-IDF take runs of 1 to this many terms
+    centred: bool = False  # a variant of SKCM that is not the paper's
+
+    # The lexicon method. None keeps the preset's choice.
+    preset: Preset = "default"
+    negation_effect: NegationEffect | None = None
+    window: int | None = None
+    shift: float | None = None
+    intensifier_effect: IntensifierEffect | None = None
+    aggregation: Aggregation | None = None
+    rules: dict[str, bool] | None = None
+
+    @property
+    def rule_choices(self) -> dict[str, Any]:
+        """The arguments of a `LexiconClassifier`, apart from its lexicon and analyser."""
+        names = self.__struct_fields__
+        return {name: getattr(self, name) for name in names[names.index("preset") :]}
+
+
+def checked_settings(settings: Settings | Mapping[str, Any] | None) -> Settings:
+    """Valid settings from a struct, from JSON or from a form's strings. None gives the defaults."""
+    values = asdict(settings) if isinstance(settings, Settings) else dict(settings or {})
+    try:
+        checked = convert(values, Settings, strict=False)
+    except ValidationError as error:
+        raise WifaqError(_("A classifier setting is not valid: %(reason)s.") % {"reason": error}) from error
+    settings_for(**checked.rule_choices)
+    return checked
+
+
+def checked_methods(names: Iterable[str]) -> list[Method]:
+    """The methods in the order given, each once."""
+    known: dict[str, Method] = {method: method for method in METHODS}
+    try:
+        return [known[name] for name in dict.fromkeys(names)]
+    except KeyError as error:
+        raise WifaqError(
+            _("There is no method “%(name)s”. Choose from: %(choices)s.")
+            % {"name": error.args[0], "choices": ", ".join(METHODS)}
+        ) from None
+
+
+def method_name(method: str) -> str:
+    """A method as people read it."""
+    return _(_METHOD_NAMES[method])

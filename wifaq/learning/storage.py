@@ -1,0 +1,102 @@
+"""A trained model as a file. Loading one runs none of its contents as code."""
+
+from pathlib import Path
+from zipfile import ZIP_DEFLATED
+
+import msgspec
+import numpy as np
+from scipy import sparse
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC
+
+from wifaq.errors import WifaqError
+from wifaq.learning.best import NaiveBayesWeighting
+from wifaq.learning.models import Model
+from wifaq.learning.settings import Method, Settings, checked_settings
+from wifaq.learning.skcm import SKCM
+from wifaq.learning.svm import machines
+from wifaq.polarity.lexicon import Lexicon
+from wifaq.records import POLARITIES
+from wifaq.translation import gettext as _
+
+FORMAT_VERSION = 1
+SUFFIX = ".skops"
+
+# Beside scikit-learn's estimators and numpy's arrays, which skops trusts itself.
+_TRUSTED = [SKCM, NaiveBayesWeighting, sparse.csr_array, sparse.csr_matrix]
+
+
+class _Description(msgspec.Struct):
+    """All of a model but its pipeline. It is stored as JSON, since skops is slow on long lists."""
+
+    method: Method
+    settings: Settings
+    lexicon: Lexicon
+    examples: dict[str, int]
+    terms: list[tuple[int, str]]
+
+
+def dumps(model: Model) -> bytes:
+    import skops.io
+
+    description = msgspec.json.encode(msgspec.convert(model, _Description, from_attributes=True))
+    content = {
+        "wifaq_model": FORMAT_VERSION,
+        "description": np.frombuffer(description, dtype=np.uint8),
+        "pipeline": model.pipeline,
+    }
+    return bytes(skops.io.dumps(content, compression=ZIP_DEFLATED))
+
+
+def loads(data: bytes) -> Model:
+    import skops.io
+    from skops.io.exceptions import UntrustedTypesFoundException
+
+    try:
+        content = skops.io.loads(data, trusted=_TRUSTED)
+        if (version := content["wifaq_model"]) != FORMAT_VERSION:
+            raise WifaqError(
+                _("The model is in format %(found)s, and this Wifaq reads format %(known)s. Train it again.")
+                % {"found": version, "known": FORMAT_VERSION}
+            )
+        description = msgspec.json.decode(content["description"].tobytes(), type=_Description)
+        checked_settings(description.settings)
+        model = Model(**msgspec.structs.asdict(description), pipeline=content["pipeline"])
+        _check(model.pipeline)
+        model.predict([""], explain=True)  # parts that do not fit together fail now, not in the middle of a job
+    except WifaqError:
+        raise
+    except UntrustedTypesFoundException as error:
+        raise WifaqError(_("The model file holds objects that Wifaq does not trust, so it was not loaded.")) from error
+    except Exception as error:  # a damaged archive can raise nearly anything
+        raise WifaqError(_("The file is not a Wifaq model, or it is damaged.")) from error
+    return model
+
+
+def _check(pipeline: Pipeline) -> None:
+    if not set(pipeline.classes_) <= set(POLARITIES):
+        raise ValueError("unknown labels")
+    for machine in machines(pipeline):
+        if isinstance(machine, SVC):  # compiled code follows these indexes unchecked
+            machine.support_vectors_.check_format(full_check=True)
+            machine.dual_coef_.check_format(full_check=True)
+
+
+def save(model: Model, path: str | Path) -> None:
+    data = dumps(model)
+    try:
+        Path(path).write_bytes(data)
+    except OSError as error:
+        raise WifaqError(
+            _("The model cannot be written to %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
+        ) from error
+
+
+def load(path: str | Path) -> Model:
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise WifaqError(
+            _("The model cannot be read from %(path)s: %(reason)s.") % {"path": path, "reason": error.strerror}
+        ) from error
+    return loads(data)

@@ -1,0 +1,102 @@
+"""Each learned method as a scikit-learn pipeline: a weighting, a scaling and an SVM."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import Binarizer, MaxAbsScaler, Normalizer
+from sklearn.svm import SVC, LinearSVC
+
+from wifaq.errors import WifaqError
+from wifaq.learning import best
+from wifaq.learning.corpus import Features
+from wifaq.learning.folds import Rows
+from wifaq.learning.settings import Method, Settings
+from wifaq.learning.skcm import SKCM
+from wifaq.translation import gettext as _
+
+Values = NDArray[np.float64]
+
+_KERNEL_STEPS_PER_TEXT = 200  # libsvm has no limit of its own, and may run for hours on unscaled weights
+
+
+class Fitted(NamedTuple):
+    columns: Rows  # the vocabulary: the columns of the features that the pipeline takes
+    pipeline: Pipeline
+
+
+def fit(method: Method, features: Features, rows: Rows, labels: NDArray[np.str_], settings: Settings) -> Fitted:
+    """Learn the vocabulary, the weights and the SVM from `rows` alone."""
+    counts = features.matrix[rows]
+    columns = best.vocabulary(counts, features.kinds) if method == "best" else vocabulary(counts, settings)
+    if not len(columns):
+        raise WifaqError(
+            _("No term is left to learn from. Add texts, or switch off pruning and the removal of stop words.")
+        )
+    counts = counts[:, columns]
+    if method == "best":
+        pipeline = best.pipeline(features.kinds[columns], settings)
+    else:
+        weights = weighting(method, features.kinds[columns], settings)
+        pipeline = make_pipeline(weights, *_scaling(settings), _classifier(settings, len(rows)))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # callers ask `converged`
+        return Fitted(columns, pipeline.fit(counts, labels[rows]))
+
+
+def vocabulary(counts: sparse.csr_array, settings: Settings) -> Rows:
+    return np.flatnonzero(counts.sum(axis=0) > (1 if settings.prune_singletons else 0))
+
+
+def weighting(method: Method, keywords: Rows, settings: Settings) -> Any:
+    match method:
+        case "presence":
+            return Binarizer()
+        case "tf":
+            return "passthrough"
+        case "tfidf":
+            return TfidfTransformer(norm=None)
+    return SKCM(keywords, frequency=method == "skcm-tf", centred=settings.centred)
+
+
+def converged(pipeline: Pipeline) -> bool:
+    return all(np.max(machine.n_iter_) < machine.max_iter for machine in machines(pipeline))
+
+
+def margins(pipeline: Pipeline, weighted: sparse.csr_array) -> Values:
+    """A row per text and a column per class."""
+    values: Values = pipeline[-1].decision_function(weighted)
+    return np.column_stack([-values, values]) if values.ndim == 1 else values
+
+
+def coefficients(pipeline: Pipeline) -> Values:
+    """A row per class and a column per term. Under a kernel other than linear, only its linear part."""
+    weights = np.vstack(
+        [
+            (machine.dual_coef_ @ machine.support_vectors_).toarray() if isinstance(machine, SVC) else machine.coef_
+            for machine in machines(pipeline)
+        ]
+    )
+    return np.vstack([-weights, weights]) if len(weights) == 1 else weights
+
+
+def machines(pipeline: Pipeline) -> list[Any]:
+    return list(getattr(pipeline[-1], "estimators_", [pipeline[-1]]))
+
+
+def _scaling(settings: Settings) -> list[Any]:
+    return {"unit": [Normalizer()], "feature": [MaxAbsScaler(), Normalizer()], "none": []}[settings.scaling]
+
+
+def _classifier(settings: Settings, texts: int) -> Any:
+    if settings.kernel == "linear":
+        # The dual solver is the faster, but does not converge on unscaled weights.
+        return LinearSVC(C=settings.c, dual=settings.scaling != "none", tol=1e-3, random_state=settings.seed)
+    return OneVsRestClassifier(
+        SVC(kernel=settings.kernel, C=settings.c, coef0=1.0, max_iter=_KERNEL_STEPS_PER_TEXT * texts)
+    )
