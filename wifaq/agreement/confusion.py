@@ -53,7 +53,7 @@ class Confusion(Struct, kw_only=True):
         n, firsts, seconds = int(matrix.sum()), matrix.sum(axis=1).tolist(), matrix.sum(axis=0).tolist()
         agreed = matrix.diagonal().tolist()
         kappa = cohen_kappa(matrix)
-        one_label = _("Both annotators used one and the same label throughout, so chance agreement is 100 per cent.")
+        one_label = _("Both annotators used one and the same label throughout, so chance agreement is 1.")
         return cls(
             n=n,
             labels=tuple(labels),

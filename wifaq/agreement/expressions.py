@@ -116,7 +116,7 @@ def _pair(annotators: Names, tally: SpanTally, tokens: Counts) -> ExpressionPair
     kinds = Counter(
         (
             *(a.polarity, b.polarity, a.intensity, b.intensity),
-            *(a.introducer and a.introducer.kind, b.introducer and b.introducer.kind),
+            *(a.introducer.kind if a.introducer else None, b.introducer.kind if b.introducer else None),
         )
         for a, b in tally.pairs
     )

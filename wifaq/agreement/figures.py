@@ -41,7 +41,7 @@ def matrix_figure(
 
 def pairs_figure(agreement: Agreement) -> Figure:
     bars = [Bar(tables.pair_name(p.annotators), p.kappa, p.interval) for p in tables.sharing_pairs(agreement)]
-    title = _("Cohen’s kappa for each pair, with its 95 per cent interval")
+    title = _("Cohen’s kappa for each pair, with its %(level)s interval") % {"level": "95%"}
     return bar_chart("pairs-chart", title, bars, axis_title=_("Kappa"))
 
 

@@ -98,7 +98,7 @@ class Study:
         """From a long frame, which has the column `annotator`, or else a wide one with a column for each annotator.
 
         Long rows are grouped by `item` (by default `id`, or else `text`). In a wide frame the items are row
-        positions, and the annotators are by default all the columns but `id` and `text`.
+        positions, and the annotators are by default the columns that hold a polarity, or else all but `id` and `text`.
         """
         if annotator in frame.columns:
             item = item or ("id" if "id" in frame.columns else "text")
@@ -109,7 +109,7 @@ class Study:
                     % {"item": item, "annotator": annotator}
                 )
             return cls.from_rows(zip(items, names, labels, strict=True), annotators=annotators, scale=scale)
-        columns = annotators or [name for name in frame.columns if name not in (item, "id", "text")]
+        columns = _label_columns(frame, (item, "id", "text")) if annotators is None else list(annotators)
         rows = [(at, name, value) for name in columns for at, value in enumerate(_frame_column(frame, name))]
         return cls.from_rows(rows, annotators=columns, scale=scale)
 
@@ -173,6 +173,11 @@ def _position(name: Hashable, known: Sequence[Hashable]) -> int:
 def _frame_column(frame: "pd.DataFrame", name: Hashable) -> list[Any]:
     column = frame.iloc[:, _position(name, list(frame.columns))]
     return [None if gap else value for value, gap in zip(column.tolist(), column.isna().tolist(), strict=True)]
+
+
+def _label_columns(frame: "pd.DataFrame", excluded: Sequence[Hashable]) -> list[Hashable]:
+    names: list[Hashable] = [name for name in frame.columns if name not in excluded]
+    return [name for name in names if any(_label(x) in POLARITIES for x in _frame_column(frame, name))] or names
 
 
 def _label(raw: Hashable) -> str:

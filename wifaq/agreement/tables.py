@@ -52,12 +52,16 @@ def _note(*sentences: str | None) -> str:
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
+def _pair_columns() -> list[Column]:
+    return [Column(_("First")), Column(_("Second"))]
+
+
 def _kappa_columns() -> list[Column]:
     return [
         Column(_("Observed"), "percent"),
         Column(_("Chance"), "percent"),
         Column(_("Kappa"), "coefficient"),
-        Column(_("95 per cent interval"), "coefficient"),
+        Column(_("%(level)s interval") % {"level": "95%"}, "coefficient"),
         Column(_("Reading")),
     ]
 
@@ -122,8 +126,8 @@ def sharing_pairs(agreement: Agreement) -> list[Pair]:
 def pairs_table(agreement: Agreement) -> Table:
     """A row for each pair that labelled something in common, with both views of its kappa."""
     pairs = sharing_pairs(agreement)
-    columns = [Column(_("Annotators")), Column(_("Segments"), "count"), *_kappa_columns()]
-    rows: list[list[Value]] = [[pair_name(pair.annotators), pair.n, *_kappa_cells(pair)] for pair in pairs]
+    columns = [*_pair_columns(), Column(_("Segments"), "count"), *_kappa_columns()]
+    rows: list[list[Value]] = [[*pair.annotators, pair.n, *_kappa_cells(pair)] for pair in pairs]
     other_views = [pair.full or pair.without_neutral for pair in pairs]
     if any(other_views):
         title = _("Kappa with all labels") if agreement.without else _("Kappa without neutral")
@@ -175,7 +179,7 @@ def matrix_table(confusion: Confusion, annotators: tuple[str, str], subject: str
     return Table(
         f"{slug}-{slug_of(*annotators)}",
         pair_title(subject or _("Confusion matrix"), annotators),
-        [Column(f"{annotators[0]} \\ {annotators[1]}"), *(Column(name, "count") for name in names)],
+        [Column(annotators[0]), *(Column(name, "count") for name in names)],
         [[name, *row] for name, row in zip(names, counts, strict=True)],
         _("Rows are %(first)s; columns are %(second)s.") % {"first": annotators[0], "second": annotators[1]},
     )
@@ -227,13 +231,13 @@ def span_table(pairs: Sequence[ExpressionPair]) -> Table:
         "spans",
         _("Agreement on where the expressions are"),
         [
-            Column(_("Annotators")),
+            *_pair_columns(),
             Column(_("Match")),
             *(Column(title, "count") for title in counts),
             Column(_("F1"), "coefficient"),
         ],
         [
-            [pair_name(pair.annotators), kind, pair.n, match.matched, match.only_first, match.only_second, match.f1]
+            [*pair.annotators, kind, pair.n, match.matched, match.only_first, match.only_second, match.f1]
             for pair in pairs
             for kind, match in ((_("Exact"), pair.exact), (_("Overlapping"), pair.overlapping))
         ],
@@ -245,8 +249,8 @@ def token_table(pairs: Iterable[ExpressionPair]) -> Table:
     return Table(
         "tokens",
         _("Agreement on which words are in an expression"),
-        [Column(_("Annotators")), Column(_("Words"), "count"), *_kappa_columns()],
-        [[pair_name(pair.annotators), pair.tokens.n, *_kappa_cells(pair.tokens)] for pair in pairs],
+        [*_pair_columns(), Column(_("Words"), "count"), *_kappa_columns()],
+        [[*pair.annotators, pair.tokens.n, *_kappa_cells(pair.tokens)] for pair in pairs],
     )
 
 

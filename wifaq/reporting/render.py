@@ -50,18 +50,19 @@ def to_latex(table: Table) -> str:
         r"  \centering",
         rf"  \caption{{{_latex(table.title)}}}",
         rf"  \label{{tab:{regex.sub(r'[^A-Za-z0-9]+', '-', table.slug)}}}",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",  # shrinks only what is too wide
         rf"  \begin{{tabular}}{{{alignment}}}",
         r"    \toprule",
         _latex_row(table.header),
         r"    \midrule",
         *map(_latex_row, table.cells),
         r"    \bottomrule",
-        r"  \end{tabular}",
+        r"  \end{tabular}}",
         *([rf"  \par\smallskip{{\footnotesize {_latex(table.note)}\par}}"] if table.note else []),
         r"\end{table}",
     ]
     body = "\n".join(lines) + "\n"
-    preamble = "% \\usepackage{booktabs}\n"
+    preamble = "% \\usepackage{booktabs,graphicx}\n"
     if _ARABIC_RUN.search(body):
         preamble += (
             "% LuaLaTeX: \\usepackage[english,bidi=basic]{babel} \\babelprovide[import]{arabic}"

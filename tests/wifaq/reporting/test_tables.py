@@ -1,0 +1,60 @@
+import csv
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from wifaq.errors import WifaqError
+from wifaq.reporting.render import download, to_csv, to_html, to_latex, to_markdown, to_svg
+from wifaq.reporting.table import Column, Table, slug_of
+
+AWKWARD = "=a|b & <i>50%</i> \\input{x}_*y*"
+TABLE = Table(
+    "scores",
+    "Scores & counts",
+    [Column("Name"), Column("n", "count"), Column("Kappa", "coefficient"), Column("Share", "percent")],
+    [["رائع جدا", 12345, -0.123456, 0.5], [AWKWARD, 0, float("nan"), None], ["[1]", "n/a", -1e-9, 1]],
+    "A note.",
+)
+
+
+def test_cells_are_formatted_by_column_and_never_show_nan():
+    assert [[cell.text for cell in row[1:]] for row in TABLE.cells] == [
+        ["12,345", "-0.1235", "50.0%"],
+        ["0", "—", "—"],
+        ["n/a", "0.0000", "100.0%"],
+    ]
+
+
+def test_csv_has_raw_values_and_no_formulas():
+    rows = list(csv.reader(to_csv(TABLE).decode("utf-8-sig").splitlines()))
+    assert rows[1:3] == [["رائع جدا", "12345", "-0.123456", "0.5"], ["'" + AWKWARD, "0", "", ""]]
+
+
+def test_latex_escapes_text_and_marks_arabic():
+    latex = to_latex(TABLE)
+    assert r"\caption{Scores \& counts}" in latex
+    assert r"\begin{tabular}{lrrr}" in latex
+    assert r"\foreignlanguage{arabic}{رائع جدا} & 12,345 & $-$0.1235 & 50.0\% \\" in latex
+    assert r"\textbackslash{}input\{x\}\_{*}y{*} & 0 & --- & --- \\" in latex
+    assert "    {[}1{]} &" in latex
+
+
+@pytest.mark.parametrize(
+    "render", [to_svg, to_html, lambda table: MarkdownIt().enable("table").render(to_markdown(table))]
+)
+def test_text_stays_text_in_markup(render):
+    texts = list(ElementTree.fromstring(f"<root>{render(TABLE)}</root>").itertext())
+    assert {AWKWARD, "رائع جدا", "Scores & counts", "A note."} <= set(texts)
+
+
+def test_a_download_is_named_and_an_unknown_format_refused():
+    assert download(TABLE, "tex") == ("scores.tex", "application/x-tex; charset=utf-8", to_latex(TABLE).encode())
+    with pytest.raises(WifaqError, match="csv, tex, svg, md"):
+        download(TABLE, "pdf")
+
+
+def test_different_names_have_different_slugs():
+    names = [("a", "b"), ("a-b",), ("A", "b"), ("أمل", "b"), ("باسم", "b")]
+    assert len({slug_of(*one) for one in names}) == len(names)
+    assert slug_of("a", "b") == "a-b"
