@@ -8,6 +8,7 @@ from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import Lexicon, default_lexicon
 from wifaq.polarity.scorer import Scorer
 from wifaq.polarity.settings import Aggregation, IntensifierEffect, NegationEffect, Settings, settings_for
+from wifaq.polarity.vocabulary import Vocabulary
 from wifaq.records import SIGNS
 from wifaq.text.morphology import AnalyzerName
 
@@ -67,7 +68,8 @@ class LexiconClassifier:
 
     def fit(self, X: object = None, y: object = None) -> Self:
         """Check the settings and index the lexicon."""
-        self.scorer_ = Scorer(default_lexicon() if self.lexicon is None else self.lexicon, self.settings, self.analyzer)
+        lexicon, settings = default_lexicon() if self.lexicon is None else self.lexicon, self.settings
+        self.scorer_ = Scorer(Vocabulary(lexicon, self.analyzer, settings.rules), settings)
         return self
 
     @property

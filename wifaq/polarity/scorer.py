@@ -2,12 +2,10 @@
 
 from wifaq.polarity import arithmetic, discourse
 from wifaq.polarity.explanation import Explanation, Verdict
-from wifaq.polarity.lexicon import Lexicon
 from wifaq.polarity.negation import Scope, negation_scopes
 from wifaq.polarity.reading import Cue, Reading, apply
 from wifaq.polarity.settings import Settings
 from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY, Vocabulary
-from wifaq.text.morphology import AnalyzerName
 
 _VERDICTS: dict[int, Verdict] = {1: "positive", -1: "negative", 0: "undetermined"}
 _INTENSIFIER_WORDS = 2
@@ -16,9 +14,9 @@ _FAINT_PRAISE = 0.5
 
 
 class Scorer:
-    def __init__(self, lexicon: Lexicon, settings: Settings, analyzer: AnalyzerName = "simplemma") -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
+        self.vocabulary = vocabulary
         self.settings = settings
-        self.vocabulary = Vocabulary(lexicon, analyzer, settings.rules)
 
     def explain(self, text: str) -> Explanation:
         settings, rules = self.settings, self.settings.rules

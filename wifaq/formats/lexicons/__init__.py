@@ -1,0 +1,1 @@
+"""Lexicon files. `files.read_lexicon` reads any of them."""

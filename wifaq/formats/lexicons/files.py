@@ -1,0 +1,126 @@
+"""One lexicon from any mix of files, each recognised by its content or its name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from wifaq.errors import WifaqError
+from wifaq.formats.grid import is_workbook, read_rows
+from wifaq.formats.lexicons import mpqa, sentistrength, table, wordnet
+from wifaq.formats.lexicons.class_lists import read_class_list
+from wifaq.formats.lexicons.classes import polarity_in
+from wifaq.formats.limits import SafeZip
+from wifaq.formats.source import Source, error_at, place
+from wifaq.polarity.lexicon import Entry, Lexicon, default_operators
+from wifaq.translation import gettext as _
+
+Warn = Callable[[str], None]
+
+_NOT_LISTS = ("readme", "licence", "license", "questionwords", "slanglookuptable", "englishwordlist", "ironyterms")
+
+
+def read_lexicon(
+    sources: Iterable[Source | str | Path], encoding: str | None = None, warn: Warn = lambda message: None
+) -> Lexicon:
+    """Read files, folders and zip files. `warn` hears of each file or term that is left out.
+
+    Entries come as they are, duplicates included. The operators are the default ones, unless a file brings its own.
+    """
+    entries: list[Entry] = []
+    operators = default_operators()
+    files = list(_files(sources))
+    for source in files:
+        stem = source.path.stem.lower()
+        if stem.startswith(_NOT_LISTS):
+            warn(_("%(file)s is not a list of opinion words and was left out.") % {"file": source.name})
+        elif stem == sentistrength.BOOSTERS:
+            operators = sentistrength.with_boosters(operators, source.name, source.text(encoding))
+        elif stem == sentistrength.NEGATORS:
+            operators = sentistrength.with_negators(operators, source.text(encoding))
+        elif source.suffix == ".json":
+            lexicon = _read_json(source, encoding)
+            entries += lexicon.entries
+            operators = lexicon.operators
+        else:
+            entries += _read_entries(source, encoding, warn)
+    if not entries:
+        names = ", ".join(source.name for source in files[:5])
+        raise WifaqError(
+            _("No positive or negative terms were found in %(files)s.") % {"files": names}
+            if names
+            else _("No lexicon files were found.")
+        )
+    return Lexicon(tuple(entries), operators)
+
+
+def write_json(lexicon: Lexicon) -> bytes:
+    """The one format that also keeps the operators."""
+    return msgspec.json.format(msgspec.json.encode(lexicon))
+
+
+def _is_hidden(name: str) -> bool:
+    return any(
+        part.startswith((".", "__MACOSX", "~$")) or part in ("Thumbs.db", "desktop.ini") for part in name.split("/")
+    )
+
+
+def _files(sources: Iterable[Source | str | Path]) -> Iterator[Source]:
+    for given in sources:
+        if not isinstance(given, Source) and (folder := Path(given)).is_dir():
+            names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+            yield from (Source.from_path(folder / name, name) for name in names if not _is_hidden(name))
+            continue
+        source = given if isinstance(given, Source) else Source.from_path(given)
+        if source.suffix == ".zip":
+            archive = SafeZip(source.name, source.data)
+            yield from (Source(name, archive.read(name)) for name in archive.names() if not _is_hidden(name))
+        else:
+            yield source
+
+
+def _read_json(source: Source, encoding: str | None) -> Lexicon:
+    try:
+        return msgspec.json.decode(source.text(encoding), type=Lexicon)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise error_at(source.name, _("This is not a Wifaq lexicon: %(cause)s.") % {"cause": error}) from error
+
+
+def _read_entries(source: Source, encoding: str | None, warn: Warn) -> list[Entry]:
+    def skip(line: int, term: str) -> None:
+        warn(
+            _("%(place)s: “%(term)s” is neither positive nor negative and was left out.")
+            % {"place": place(source.name, line), "term": term}
+        )
+
+    if not source.data:
+        return []
+    polarity = polarity_in(source.path.stem)
+    if not is_workbook(source):
+        text = source.text(encoding)
+        if source.suffix == ".tff" or mpqa.is_mpqa(text):
+            return mpqa.read_mpqa(source.name, text, skip)
+        if source.path.stem.lower().startswith(sentistrength.SCORED) or sentistrength.looks_scored(text):
+            return sentistrength.read_scored(source.name, text, skip)
+        if wordnet.is_wordnet(text):
+            raise error_at(source.name, _("WordNet has no polarities. Use it to enrich a lexicon with synonyms."))
+    try:
+        rows = read_rows(source, encoding, table.is_term_heading)
+    except WifaqError:
+        if polarity is None:
+            raise
+        rows = []  # a class's list is not CSV, so its quotation marks need not pair up
+    if found := table.find_columns(rows):
+        start, columns = found
+        nile = start and any(cell.startswith("Egyptian") for cell in rows[start - 1][1])
+        return table.read_table(source.name, rows[start:], columns, "nileulex" if nile else source.path.name, skip)
+    if polarity == "neutral":
+        warn(_("%(file)s is not a list of opinion words and was left out.") % {"file": source.name})
+        return []
+    if polarity is None:
+        cause = _(
+            "This is not a lexicon that Wifaq knows. Head a table's columns term and polarity, "
+            "or name a list for its class, as in positive-strong.txt."
+        )
+        raise error_at(source.name, cause)
+    return read_class_list(source, polarity, encoding)

@@ -1,0 +1,87 @@
+"""Proposed changes to a lexicon, and applying them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from wifaq.errors import WifaqError
+from wifaq.polarity.lexicon import Entry, Lexicon
+from wifaq.records import CLASSES
+from wifaq.translation import gettext as _
+from wifaq.translation import gettext_noop
+
+PHASES = {"clean": gettext_noop("Clean"), "enrich": gettext_noop("Enrich"), "reform": gettext_noop("Reform")}
+
+REASONS = {
+    "duplicate": gettext_noop("Repeats another entry of its class."),
+    "two_intensities": gettext_noop("Listed as both strong and weak; the weak entry stays."),
+    "two_polarities": gettext_noop("Listed as both positive and negative."),
+    "contradicted": gettext_noop("Annotators marked it with the other polarity %(against)s times out of %(marked)s."),
+    "unmarked": gettext_noop("Annotators marked it %(marked)s times out of %(uses)s."),
+    "listed": gettext_noop("New in the imported list."),
+    "synonym": gettext_noop("A synonym of %(term)s."),
+    "marked": gettext_noop("Annotators marked it with this polarity %(marked)s times."),
+    "lemma": gettext_noop("Reduced to its lemma."),
+    "merged": gettext_noop("Has the same lemma as %(term)s."),
+    "edited": gettext_noop("Edited by hand."),
+}
+
+
+class Change(Struct, frozen=True, gc=False):
+    """An addition has no `before`, and a removal no `after`. `facts` fill in the sentence of its reason."""
+
+    before: Entry | None
+    after: Entry | None
+    reason: str = "edited"
+    facts: dict[str, str | int] = field(default_factory=dict)
+
+    @property
+    def action(self) -> Literal["add", "remove", "change"]:
+        return "add" if self.before is None else "remove" if self.after is None else "change"
+
+    @property
+    def why(self) -> str:
+        return _(REASONS[self.reason]) % self.facts
+
+
+def apply_changes(lexicon: Lexicon, changes: Iterable[Change]) -> Lexicon:
+    """A new lexicon with any selection of the proposed changes. Entries keep their order, and new ones come last."""
+    entries: list[Entry | None] = list(lexicon.entries)
+    positions: dict[Entry, list[int]] = defaultdict(list)
+    for position, entry in enumerate(lexicon.entries):
+        positions[entry].append(position)
+    for change in changes:
+        if change.before is None:
+            entries.append(change.after)
+        elif positions[change.before]:
+            entries[positions[change.before].pop()] = change.after
+        else:
+            raise WifaqError(
+                _("The entry “%(term)s” has changed since this was proposed. Run the step again.")
+                % {"term": change.before.term}
+            )
+    return replace(lexicon, entries=tuple(entry for entry in entries if entry))
+
+
+class SizeTable(Struct):
+    """The paper's table: a row for each class and for the total, a column for the start and for each phase run."""
+
+    columns: list[str]
+    rows: dict[str, list[int]]
+
+
+def size_table(start: dict[str, int], history: Iterable[tuple[str, dict[str, int]]]) -> SizeTable:
+    """From `Lexicon.class_sizes()` at the start and after each step, with the step's phase, oldest first.
+
+    A phase shows its last step, and columns are in the order of those steps. Steps outside `PHASES` have no column.
+    """
+    columns = {"start": start}
+    for phase, sizes in history:
+        if phase in PHASES:
+            columns.pop(phase, None)
+            columns[phase] = sizes
+    rows = {code: [sizes[code] for sizes in columns.values()] for code in CLASSES}
+    return SizeTable(list(columns), rows | {"total": [sum(sizes.values()) for sizes in columns.values()]})

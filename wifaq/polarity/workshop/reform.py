@@ -1,0 +1,53 @@
+"""Phase 3: reduce entries to lemmas, and merge those that then coincide."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from wifaq.polarity.lexicon import Entry, Lexicon
+from wifaq.polarity.terms import term_key
+from wifaq.polarity.workshop.changes import Change
+from wifaq.polarity.workshop.clean import grouped
+from wifaq.progress import Progress, silent
+from wifaq.text.affixes import stems_among
+from wifaq.text.morphology import AnalyzerName, analyzer
+from wifaq.text.normalize import bare
+from wifaq.text.spelling import spelling_key
+
+_SHORTEST_LEMMA = 3
+
+
+def lemma_of(term: str, lemmatize: Callable[[str], str]) -> str:
+    """A word's lemma, if it is the word less its affixes; otherwise the classifier could lose the word.
+
+    So مميزة becomes مميز, but مميز does not become ميز. Phrases, emoji and wildcards stay as they are.
+    """
+    if not (word := bare(term).strip()).isalpha():
+        return term
+    lemma = lemmatize(word)
+    key = spelling_key(lemma)
+    return lemma if len(key) >= _SHORTEST_LEMMA and stems_among(spelling_key(word), {key}) else word
+
+
+def lemmatise(lexicon: Lexicon, analyzer_name: AnalyzerName = "simplemma", progress: Progress = silent) -> list[Change]:
+    """Change each word to its lemma, and keep one entry of those that then coincide.
+
+    Words of opposite polarity that share a lemma are told apart by their form, so they are left alone.
+    """
+    lemmatize = analyzer(analyzer_name).lemma
+    lemmas: dict[Entry, str] = {}
+    for done, entry in enumerate(lexicon.entries):
+        if done % 100 == 0:
+            progress(done / len(lexicon.entries))
+        lemmas[entry] = lemma_of(entry.term, lemmatize)
+    changes = []
+    for group in grouped(lexicon.entries, lambda entry: term_key(lemmas[entry])):
+        if len({entry.polarity for entry in group}) > 1:
+            continue
+        # An entry that owes nothing to a project's labels is the one to keep: it may be scored on that project.
+        kept = min(group, key=lambda e: (bool(e.learned_from), e.term != lemmas[e], e.intensity == "strong"))
+        group.remove(kept)
+        if kept.term != lemmas[kept]:
+            changes.append(Change(kept, replace(kept, term=lemmas[kept]), "lemma"))
+        changes += [Change(entry, None, "merged", {"term": kept.term}) for entry in group]
+    return changes

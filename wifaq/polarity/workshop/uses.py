@@ -1,0 +1,56 @@
+"""Where entries occur in texts, and what annotators made of them there."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from wifaq.polarity.classifier import LexiconClassifier
+from wifaq.polarity.explanation import Match
+from wifaq.polarity.lexicon import Entry, Lexicon
+from wifaq.polarity.terms import term_key
+from wifaq.records import Document, Expression, shifted
+from wifaq.text.morphology import AnalyzerName
+
+
+class Use(Struct, frozen=True, gc=False):
+    text: int  # the text's position among those given
+    start: int
+    end: int
+    score: float
+
+
+class MarkedText(Struct, gc=False):
+    """One annotator's expressions in one segment, by offsets into `text`."""
+
+    text: str
+    expressions: Sequence[Expression]
+
+
+def marked_texts(documents: Iterable[Document]) -> list[MarkedText]:
+    """Every finished annotation for which expressions were asked."""
+    return [
+        MarkedText(document.text[segment.start : segment.end], expressions)
+        for document in documents
+        for segment in document.segments or ()
+        for annotation in segment.annotations
+        if (expressions := shifted(annotation.expressions, -segment.start)) is not None
+        and (expressions or annotation.polarity)
+    ]
+
+
+def find_uses(
+    lexicon: Lexicon, entry: Entry, texts: Iterable[str], analyzer: AnalyzerName = "simplemma"
+) -> Iterator[Use]:
+    """Where the classifier matches an entry, in any of its forms. The entry need not be in the lexicon yet."""
+    key = term_key(entry.term)
+    others = (other for other in lexicon.entries if term_key(other.term) != key)
+    classifier = LexiconClassifier(replace(lexicon, entries=(entry, *others)), analyzer=analyzer)
+    for position, text in enumerate(texts):
+        for match in classifier.explain(text).expressions:
+            if match.entry is entry:
+                yield Use(position, match.start, match.end, match.score)
+
+
+def is_negated(match: Match) -> bool:
+    return any(step.kind == "negation" for step in match.steps)
