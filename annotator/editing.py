@@ -1,0 +1,37 @@
+"""The checks that a save goes through, whether it is an annotation or a decision."""
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from corpora.access import Access, Need, access_to
+from corpora.errors import ConflictError
+from corpora.models import Segment, User
+from wifaq.records import Expressions, shifted
+from wifaq.text.spans import checked_expressions
+
+
+def locked_segment(user: User, segment_id: int, need: Need) -> tuple[Access, Segment]:
+    """Call in a transaction. Whatever changes a segment's work or its range holds this lock first."""
+    segment = get_object_or_404(Segment.objects.select_for_update().published(), pk=segment_id)
+    access = access_to(user, segment.project_id, need)
+    if segment.state == Segment.State.RETIRED:
+        successors = segment.document.segments.current().filter(start__lt=segment.end, end__gt=segment.start)
+        raise ConflictError(
+            _("This segment has been split or merged since it was loaded. Label the segments that replace it."),
+            successors=list(successors.order_by("start").values_list("pk", flat=True)),
+        )
+    if segment.state == Segment.State.SKIPPED:
+        raise ConflictError(_("This segment has been left out of annotation."), successors=[])
+    return access, segment
+
+
+def in_document(segment: Segment, expressions: Expressions) -> Expressions:
+    """Check expressions that come with the segment's offsets, and give them the document's."""
+    return shifted(checked_expressions(segment.text, expressions), segment.start)
+
+
+def require_same_text(segment: Segment, text_seen: str | None, current: object) -> None:
+    if text_seen is not None and text_seen != segment.text:
+        raise ConflictError(
+            _("The text on your screen is not the stored text. It may have been corrected."), current=current
+        )

@@ -1,0 +1,1 @@
+"""Documents and labels into a project and out of it."""

@@ -1,0 +1,64 @@
+"""The frozen copy of a gold standard: a file of document records that holds only its gold segments."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from annotator.models import GoldStandard
+from corpora.models import Project
+from corpora.sweeping import project_folder
+from wifaq.errors import WifaqError
+from wifaq.records import Document
+
+_decoder = msgspec.json.Decoder(Document)
+
+
+def draft_gold(project: Project, documents: Sequence[Document], rule: str, **fields: Any) -> GoldStandard:
+    """Write the file. Nobody sees it until `publish_gold`."""
+    content = msgspec.json.Encoder().encode_lines(documents)
+    checksum = hashlib.sha256(content).hexdigest()
+    name = default_storage.save(f"{project_folder(project)}/gold/{checksum[:16]}.jsonl", ContentFile(content))
+    labels = Counter(segment.gold for document in documents for segment in document.segments or ())
+    counts = {label: count for label, count in labels.items() if label}
+    return GoldStandard(
+        project=project, rule=rule, file=name, checksum=checksum, size=labels.total(), counts=counts, **fields
+    )
+
+
+@transaction.atomic
+def publish_gold(gold: GoldStandard) -> GoldStandard:
+    versions = Project.objects.select_for_update().get(pk=gold.project_id).gold_standards
+    gold.number = (versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    gold.save()
+    return gold
+
+
+def gold_documents(gold: GoldStandard) -> list[Document]:
+    try:
+        with default_storage.open(gold.file) as file:
+            content = file.read()
+    except FileNotFoundError:
+        content = b""
+    if hashlib.sha256(content).hexdigest() != gold.checksum:
+        raise WifaqError(
+            _("The file of %(gold)s is missing or has been changed. Restore it from a backup.") % {"gold": gold}
+        )
+    return _decoder.decode_lines(content)
+
+
+def gold_version(project: Project, number: int | None = None) -> GoldStandard:
+    """That version, or the latest."""
+    gold = (project.gold_standards.filter(number=number) if number else project.gold_standards).first()
+    if gold is None and number:
+        raise WifaqError(_("This project has no gold version %(number)s.") % {"number": number})
+    if gold is None:
+        raise WifaqError(_("This project has no gold standard yet. Freeze one on its Gold page first."))
+    return gold

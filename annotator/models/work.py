@@ -1,0 +1,85 @@
+from django.db import models
+
+from annotator.models.fields import ExpressionsField
+from corpora.models import Document, Member, Project, Segment
+
+
+class Assignment(models.Model):
+    """A document given to an annotator. Not consulted while everyone labels everything."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="assignments", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="assignments")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("member", "document", name="assigned_once")]
+
+    def __str__(self) -> str:
+        return f"{self.document} → {self.member}"
+
+
+class Work(models.Model):
+    """One version of one person's work on one segment."""
+
+    polarity = models.CharField(max_length=8, null=True, blank=True)
+    expressions = ExpressionsField(null=True, blank=True)
+    unsure = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    version = models.PositiveIntegerField(default=1)
+    saved_at = models.DateTimeField()
+    saw_others = models.BooleanField(default=False)  # saved by someone whose role shows others' labels
+    suggested = models.BooleanField(default=False)  # a suggestion was on the screen
+
+    class Meta:
+        abstract = True
+
+
+class Annotation(Work):
+    """The current version."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="annotations", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="annotations", db_index=False)
+    started_at = models.DateTimeField()
+    seconds = models.FloatField(default=0)  # active time on the segment
+
+    class Meta:
+        constraints = [models.UniqueConstraint("segment", "member", name="one_annotation_each")]
+        indexes = [models.Index(fields=["member", "saved_at"], name="latest_work")]
+
+    def __str__(self) -> str:
+        return f"{self.member}: {self.segment}"
+
+
+class Revision(Work):
+    """A version that a later save replaced. With the annotation itself, these are its whole history."""
+
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="revisions")
+
+    def __str__(self) -> str:
+        return f"version {self.version}"
+
+
+class Round(models.Model):
+    """A closed round: the labels as they stood at `closed_at`. The open round has no row."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    closed_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("project", "number", name="one_round_per_number")]
+
+    def __str__(self) -> str:
+        return f"round {self.number}"
+
+
+class Suggestion(models.Model):
+    """What a model that never saw this segment's labels makes of it. The scoring app fills this table."""
+
+    segment = models.OneToOneField(Segment, models.CASCADE, primary_key=True, related_name="suggestion")
+    polarity = models.CharField(max_length=8, null=True, blank=True)
+    expressions = ExpressionsField(null=True, blank=True)
+    rank = models.BigIntegerField(db_index=True)  # from 0, the least certain first; distinct within a project
+
+    def __str__(self) -> str:
+        return str(self.polarity)

@@ -1,0 +1,1 @@
+"""Reviewing, splitting, merging and correcting documents."""

@@ -1,0 +1,1 @@
+"""Members, assignment, training and progress."""

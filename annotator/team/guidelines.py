@@ -1,0 +1,26 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotator.models import Example
+from corpora.access import Access, Need, project_page, project_view
+from corpora.models import Project
+from corpora.projects.guidelines import as_html, guidelines_of
+
+
+def guidelines_context(project: Project) -> dict[str, object]:
+    """For team/guidelines_text.html."""
+    examples = Example.objects.filter(segment__project=project, shown=True).order_by("added_at")
+    return {"guidelines": as_html(guidelines_of(project)), "examples": examples}
+
+
+@project_view(Need.MEMBER)
+def guidelines(request: HttpRequest, access: Access) -> HttpResponse:
+    return project_page(request, access, "team/guidelines.html", **guidelines_context(access.project))
+
+
+@require_POST
+@project_view(Need.REVIEW)
+def withdraw_example(request: HttpRequest, access: Access, segment_id: int) -> HttpResponse:
+    Example.objects.filter(segment__project=access.project, pk=segment_id).update(shown=False)
+    return redirect("guidelines", access.project.slug)

@@ -1,0 +1,1 @@
+"""The workbench: an annotator's stream of segments, and saving."""

@@ -1,0 +1,79 @@
+from typing import Any, cast
+
+from msgspec import Struct
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.work.pages import Context, PageQuery, page_of
+from annotator.work.saving import AnnotationChange, SavedAnnotation, save_annotation
+from annotator.work.stream import Show, stream
+from corpora.access import Need, access_to, signed_in
+from corpora.api.schema import documented
+from corpora.api.structs import body, query
+from corpora.models import Member
+from wifaq.records import Expressions, Polarity, shifted
+
+MINE = [f"mine__{name}" for name in ("version", "polarity", "expressions", "unsure", "note", "seconds")]
+SUGGESTED = ["suggestion__polarity", "suggestion__expressions"]
+
+
+class QueueQuery(PageQuery):
+    show: Show = "unlabelled"
+    training: bool = False
+
+
+class Suggested(Struct):
+    polarity: Polarity | None
+    expressions: Expressions
+
+
+class QueueItem(SavedAnnotation):
+    marked: bool  # false while `expressions` is empty only because I have not said yet
+    place: int
+    seconds: float
+    context: Context | None
+    suggestion: Suggested | None
+
+
+class Queue(Struct):
+    results: list[QueueItem]
+
+
+@documented(query=QueueQuery, response=Queue)
+@api_view(["GET"])
+def queue(request: Request, slug: str) -> Response:
+    """My next unlabelled segments, with my work on them so far."""
+    access = access_to(signed_in(request), slug, Need.ANNOTATE)
+    wanted = query(request, QueueQuery)
+    segments = stream(cast(Member, access.member), wanted.show, training=wanted.training)
+    suggest = access.project.show_suggestions and not wanted.training
+    return Response(Queue([_item(row) for row in page_of(segments, wanted, *MINE, *(SUGGESTED if suggest else []))]))
+
+
+def _item(row: dict[str, Any]) -> QueueItem:
+    version, polarity, expressions, unsure, note, seconds = (row[name] for name in MINE)
+    label, matches = (row.get(name) for name in SUGGESTED)
+    return QueueItem(
+        id=row["id"],
+        text=row["text"],
+        version=version or 0,
+        polarity=polarity,
+        expressions=shifted(expressions, -row["start"]) or (),
+        unsure=bool(unsure),
+        note=note or "",
+        marked=expressions is not None,
+        place=row["place"],
+        seconds=seconds or 0,
+        context=row["context"],
+        suggestion=Suggested(label, shifted(matches, -row["start"])) if label or matches else None,
+    )
+
+
+@documented(body=AnnotationChange, response=SavedAnnotation)
+@api_view(["PUT"])
+def annotation(request: Request, segment_id: int) -> Response:
+    """Save my work on a segment. Gives 409, with `current` or `successors`, if it has moved on since `version`."""
+    return Response(
+        save_annotation(user=signed_in(request), segment_id=segment_id, change=body(request, AnnotationChange))
+    )

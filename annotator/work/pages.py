@@ -1,0 +1,45 @@
+"""A stretch of a stream of segments, as the workbench and adjudication fetch it."""
+
+from typing import Annotated, Any
+
+from django.db.models import F, QuerySet, Value
+from django.db.models.functions import Greatest, Least, Substr
+from msgspec import Meta, Struct
+
+from corpora.api.structs import Id
+
+CONTEXT_CHARACTERS = 160
+
+
+class PageQuery(Struct):
+    limit: Annotated[int, Meta(ge=1, le=500)] = 50
+    start: Annotated[Id, Meta(description="Segments from this `place` on.")] | None = None
+    before: Annotated[Id, Meta(description="The segments just before this `place`.")] | None = None
+    context: Annotated[bool, Meta(description="Also say where each segment stands in its document.")] = False
+
+
+class Context(Struct):
+    document: str
+    start: int
+    before: str
+    after: str
+
+
+def page_of(segments: QuerySet[Any], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
+    """Rows in the order of their `place`, each with `context` and the given fields."""
+    if wanted.before is not None:
+        segments = segments.filter(place__lt=wanted.before).order_by("-place")
+    else:
+        segments = (segments.filter(place__gte=wanted.start) if wanted.start else segments).order_by("place")
+    rows = list(segments.values("id", "place", "text", "start", *fields)[: wanted.limit])
+    contexts = _contexts(segments.model.objects.filter(pk__in=[row["id"] for row in rows])) if wanted.context else {}
+    for row in rows:
+        row["context"] = contexts.get(row["id"])
+    return rows[::-1] if wanted.before is not None else rows
+
+
+def _contexts(segments: QuerySet[Any]) -> dict[int, Context]:
+    reach = Value(CONTEXT_CHARACTERS)
+    before = Substr("document__text", Greatest(F("start") - reach, 0) + 1, Least("start", reach))
+    after = Substr("document__text", F("end") + 1, reach)
+    return {pk: Context(*rest) for pk, *rest in segments.values_list("pk", "document__key", "start", before, after)}

@@ -1,0 +1,60 @@
+"""Which segments are an annotator's, and in which order."""
+
+from typing import Any, Literal
+
+from django.db.models import BigIntegerField, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from annotator.models import Assignment
+from corpora.models import Member, Project, Segment
+
+Show = Literal["unlabelled", "all", "unsure", "positive", "negative", "neutral"]
+
+
+def finished(project: Project, annotation: str = "") -> Q:
+    """The condition for an annotation, reached by the lookup prefix `annotation`, to count as done."""
+    return Q(**{f"{annotation}{'polarity' if project.asks_labels else 'expressions'}__isnull": False})
+
+
+def assigned(member: Member, *, training: bool = False) -> QuerySet[Segment]:
+    state = Segment.State.TRAINING if training else Segment.State.LIVE
+    segments = Segment.objects.published().filter(project=member.project_id, state=state)
+    if training or member.project.sharing == Project.Sharing.EVERYONE:
+        return segments
+    return segments.filter(Exists(Assignment.objects.filter(member=member, document=OuterRef("document"))))
+
+
+def stream(member: Member, show: Show, *, training: bool = False) -> QuerySet[Any]:
+    """Their segments, joined to their own work as `mine`, with the `place` that orders them."""
+    project = member.project
+    segments: QuerySet[Any] = assigned(member, training=training).annotate(
+        mine=FilteredRelation("annotations", condition=Q(annotations__member=member))
+    )
+    if show == "unlabelled":
+        segments = segments.filter(**{f"mine__{'polarity' if project.asks_labels else 'expressions'}__isnull": True})
+        if not training:
+            segments = segments.filter(position__gte=member.cursor)
+    elif show != "all":
+        segments = segments.filter(Q(mine__unsure=True) if show == "unsure" else Q(mine__polarity=show))
+    if project.least_certain_first and not training:
+        # Ranks come before every position, so segments that have no suggestion yet follow in document order.
+        return segments.annotate(place=Coalesce("suggestion__rank", "position", output_field=BigIntegerField()))
+    return segments.annotate(place=F("position"))
+
+
+def advance_cursor(member: Member) -> None:
+    """Move it up to the first unlabelled segment, so that finding the next one never walks over finished work."""
+    first = stream(member, "unlabelled").order_by("position").values("position")[:1]
+    Member.objects.filter(pk=member.pk).update(cursor=Coalesce(Subquery(first), F("cursor")))
+
+
+def resume_place(member: Member, *, training: bool = False) -> int:
+    """The first unlabelled segment from where they last worked, or else from the start; or where they last worked."""
+    latest = member.annotations.order_by("-saved_at").values("segment")[:1]
+    stopped = (
+        stream(member, "all", training=training).filter(pk=Subquery(latest)).values_list("place", flat=True).first()
+        or 0
+    )
+    places = stream(member, "unlabelled", training=training).order_by("place").values_list("place", flat=True)
+    candidates = (places.filter(place__gte=stopped), places)
+    return int(next((place for found in candidates if (place := found.first()) is not None), stopped))

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from annotator.work import api
+
+urlpatterns = [
+    path("api/projects/<str:slug>/queue/", api.queue, name="api-queue"),
+    path("api/segments/<int:segment_id>/annotation/", api.annotation, name="api-annotation"),
+]

@@ -1,0 +1,1 @@
+"""Projects, members and access, documents, segments and jobs."""

@@ -1,0 +1,115 @@
+"""The one place that decides who may do what in a project.
+
+Outsiders get 404, so that they cannot learn what exists; members who lack the role get 403.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import wraps
+from typing import Any, Protocol
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+
+from corpora.models import Job, Member, Project, User
+
+
+class Need(Enum):
+    MEMBER = auto()
+    ANNOTATE = auto()
+    REVIEW = auto()  # see others' labels or gold, and decide: adjudicators and managers
+    MANAGE = auto()
+
+
+@dataclass(frozen=True)
+class Access:
+    """A person within a project. A site administrator manages every project, member or not."""
+
+    user: User
+    project: Project
+    member: Member | None
+
+    @property
+    def annotates(self) -> bool:
+        return self.member is not None and self.member.is_annotator
+
+    @property
+    def manages(self) -> bool:
+        return self.user.is_superuser or (self.member is not None and self.member.is_manager)
+
+    @property
+    def reviews(self) -> bool:
+        return self.manages or (self.member is not None and self.member.is_adjudicator)
+
+    def require(self, need: Need) -> None:
+        if not (self.annotates or self.reviews) or self.project.hidden_since:
+            raise Http404
+        if need is Need.ANNOTATE and not self.annotates:
+            raise PermissionDenied(_("You are not an annotator in this project. A manager can give you that role."))
+        if need is Need.REVIEW and not self.reviews:
+            raise PermissionDenied(_("This is for adjudicators and managers, so that annotators work blind."))
+        if need is Need.MANAGE and not self.manages:
+            raise PermissionDenied(_("Only a manager of this project can do this."))
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied
+    return request.user
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    projects = Project.objects.filter(hidden_since=None)
+    if user.is_superuser:
+        return projects
+    has_role = Q(is_annotator=True) | Q(is_adjudicator=True) | Q(is_manager=True)
+    return projects.filter(pk__in=user.members.filter(has_role).values("project"))
+
+
+def access_to(user: User, project: str | int, need: Need) -> Access:
+    """Load a project by its slug or id, for a person who has what `need` names."""
+    field = "slug" if isinstance(project, str) else "pk"
+    try:
+        member = Member.objects.select_related("project").get(user=user, **{f"project__{field}": project})
+        access = Access(user, member.project, member)
+    except Member.DoesNotExist:
+        access = Access(user, get_object_or_404(Project, **{field: project}), None)
+    access.require(need)
+    return access
+
+
+def job_for(user: User, job_id: int) -> Job:
+    """A project's jobs tell of its labels, so they are for its reviewers; other jobs are for who started them."""
+    job = get_object_or_404(Job, pk=job_id)
+    if job.project_id is not None:
+        access_to(user, job.project_id, Need.REVIEW)
+    elif job.user_id != user.pk:
+        raise Http404
+    return job
+
+
+class ProjectView(Protocol):
+    def __call__(self, request: Any, access: Access, /, *args: Any, **kwargs: Any) -> HttpResponseBase: ...
+
+
+def project_view(need: Need) -> Callable[[ProjectView], Callable[..., HttpResponseBase]]:
+    """Turn a route's `slug` into the `Access` that the view takes as its second argument."""
+
+    def decorate(view: ProjectView) -> Callable[..., HttpResponseBase]:
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+            return view(request, access_to(signed_in(request), slug, need), **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+def project_page(request: HttpRequest, access: Access, template: str, **context: Any) -> HttpResponse:
+    """Render a template that extends project.html."""
+    return render(request, template, {"access": access, "project": access.project, **context})

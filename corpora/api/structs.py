@@ -1,0 +1,61 @@
+"""Requests and responses are the library's kind of record: one Struct validates, encodes and documents each."""
+
+from collections.abc import Mapping
+from typing import IO, Annotated, Any, TypeVar
+
+import msgspec
+from django.utils.translation import gettext as _
+from rest_framework import parsers, renderers
+from rest_framework.request import Request
+
+from wifaq.errors import WifaqError
+
+T = TypeVar("T")
+
+MAX_BODY_BYTES = 20 * 2**20
+Id = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+Note = Annotated[str, msgspec.Meta(max_length=5000, pattern=r"^[^\x00]*$")]
+
+
+class Problem(msgspec.Struct):
+    detail: str
+
+
+class Renderer(renderers.BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data, enc_hook=str)  # the hook is for translated strings
+
+
+class Parser(parsers.BaseParser):
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        content = stream.read(MAX_BODY_BYTES + 1)
+        if len(content) > MAX_BODY_BYTES:
+            raise WifaqError(_("The request is larger than %(size)s MB.") % {"size": MAX_BODY_BYTES // 2**20})
+        try:
+            return msgspec.json.decode(content)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise WifaqError(_("The request is not valid JSON: %(cause)s") % {"cause": error}) from error
+
+
+def body(request: Request, kind: type[T]) -> T:
+    return _converted(request.data, kind, strict=True)
+
+
+def query(request: Request, kind: type[T]) -> T:
+    """The query string as a Struct. An empty value counts as absent, as a form sends it."""
+    return _converted({name: value for name, value in request.GET.items() if value}, kind, strict=False)
+
+
+def _converted(data: Any, kind: type[T], *, strict: bool) -> T:
+    try:
+        return msgspec.convert(data, kind, strict=strict)
+    except msgspec.ValidationError as error:
+        raise WifaqError(_("The request is not valid: %(cause)s") % {"cause": error}) from error

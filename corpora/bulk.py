@@ -1,0 +1,56 @@
+"""Reading and writing many rows without building a model instance for each, which costs ten times the SQL."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
+
+T = TypeVar("T")
+
+ROWS_PER_TRANSACTION = 2000  # SQLite has one writer; this many keep an annotator waiting for some milliseconds
+
+
+def chunks(items: Iterable[T], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def stored_time(moment: datetime) -> Any:
+    """A time as `insert_rows` needs it."""
+    return connection.ops.adapt_datetimefield_value(moment)
+
+
+def insert_rows(
+    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], *, replace: bool = False
+) -> None:
+    """Insert values as the database stores them (JSON as text). Other fields get their defaults.
+
+    With `replace`, a row takes the place of the one that has its primary key.
+    """
+    by_name = {field.name: field for field in model._meta.concrete_fields if not field.generated}
+    rest = [field for name, field in by_name.items() if name not in fields and name != "id"]
+    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in rest)
+    columns = [f'"{field.column}"' for field in (*(by_name[name] for name in fields), *rest)]
+    target = f'"{model._meta.db_table}" ({", ".join(columns)})'
+    insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+    if replace:
+        updates = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        insert += f' ON CONFLICT ("{model._meta.pk.column}") DO UPDATE SET {updates}'
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql" and not replace:
+            with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row((*row, *defaults))
+        else:
+            cursor.executemany(insert, [(*row, *defaults) for row in rows])
+
+
+def delete_in_steps(rows: QuerySet[Any]) -> None:
+    """Delete with all that depends on the rows, in transactions short enough for others to keep saving."""
+    while ids := list(rows.values_list("pk", flat=True)[:500]):
+        with transaction.atomic():
+            rows.model._base_manager.filter(pk__in=ids).only("pk").delete()

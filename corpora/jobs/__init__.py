@@ -1,0 +1,1 @@
+"""Long work, done by workers that share the database."""

@@ -1,0 +1,47 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from msgspec import Struct
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpora.access import Need, access_to, job_for, project_page, signed_in
+from corpora.api.schema import documented
+from corpora.jobs.services import cancel_job, fail_abandoned_jobs
+from corpora.models import Job
+
+
+class JobStatus(Struct):
+    id: int
+    state: str
+    progress: float
+    ended: bool
+    notes: list[str]
+    result_url: str
+
+    @classmethod
+    def of(cls, job: Job) -> "JobStatus":
+        return cls(job.pk, job.state, job.progress, job.ended, job.notes, job.result_url)
+
+
+def job_page(request: HttpRequest, job_id: int) -> HttpResponse:
+    user = signed_in(request)
+    job = job_for(user, job_id)
+    if request.method == "POST":
+        cancel_job(job)
+        return redirect(job)
+    if job.state == Job.State.DONE and not job.notes:
+        return redirect(job.result_url)
+    if job.project_id is None:
+        return render(request, "job.html", {"job": job, "frame": "base.html"})
+    return project_page(
+        request, access_to(user, job.project_id, Need.REVIEW), "job.html", job=job, frame="project.html"
+    )
+
+
+@documented(response=JobStatus)
+@api_view(["GET"])
+def job_status(request: Request, job_id: int) -> Response:
+    """The state and progress of a background job."""
+    fail_abandoned_jobs()  # there may be no worker left to notice
+    return Response(JobStatus.of(job_for(signed_in(request), job_id)))

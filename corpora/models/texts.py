@@ -1,0 +1,100 @@
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from corpora.models.projects import Project
+
+POSITIONS_PER_DOCUMENT = 2**22  # more than the longest document has characters
+
+
+class Batch(models.Model):
+    """One import. Its rows are written in short transactions and stay hidden until one update publishes it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    published = models.BooleanField(default=False)
+    touched_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"batch {self.pk}"
+
+
+def _outside_unpublished_batches() -> models.Q:
+    # A subquery rather than a join, so that the database keeps to the index that gives the order.
+    return ~models.Q(batch__in=Batch.objects.filter(published=False))
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def published(self) -> Self:
+        return self.filter(_outside_unpublished_batches())
+
+
+class Document(models.Model):
+    """A text as it was imported. Only a correction changes it, and moves every offset with it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="documents")
+    key = models.TextField()  # its id in files, unique within the project
+    fingerprint = models.CharField(max_length=32)  # of what was imported, to know it when it comes again
+    text = models.TextField()
+    label = models.CharField(max_length=8, blank=True)  # never shown to annotators
+    metadata = models.JSONField(default=dict)
+    training = models.BooleanField(default=False)
+    reviewed = models.BooleanField(default=False)  # a person has looked at how it is cut
+
+    objects = DocumentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("document")
+        verbose_name_plural = _("documents")
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class SegmentQuerySet(models.QuerySet["Segment"]):
+    def published(self) -> Self:
+        return self.filter(_outside_unpublished_batches())
+
+    def current(self) -> Self:
+        """The segments that make up their documents today, those left out of annotation included."""
+        return self.published().exclude(state=Segment.State.RETIRED)
+
+    def live(self) -> Self:
+        """The segments that count toward agreement and gold."""
+        return self.published().filter(state=Segment.State.LIVE)
+
+
+class Segment(models.Model):
+    """A range of a document. A split or a merge retires it and makes new ones."""
+
+    class State(models.TextChoices):
+        LIVE = "live"
+        TRAINING = "training"
+        SKIPPED = "skipped"
+        RETIRED = "retired"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="segments", db_index=False)
+    batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="segments")
+    key = models.TextField()  # its id in files, never used again within the project
+    start = models.IntegerField()
+    end = models.IntegerField()
+    position = models.GeneratedField(
+        expression=models.F("document_id") * POSITIONS_PER_DOCUMENT + models.F("start"),
+        output_field=models.BigIntegerField(),
+        db_persist=True,
+    )
+    state = models.CharField(max_length=8, choices=State, default=State.LIVE)
+    retired_at = models.DateTimeField(null=True, blank=True)
+    # Copies of the document's slice, so that no list or search has to read whole documents.
+    text = models.TextField()
+    folded = models.TextField()
+
+    objects = SegmentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "state", "position", "batch"], name="segment_order")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,1 @@
+"""Creating projects, their settings and their guidelines."""

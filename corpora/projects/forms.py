@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from corpora.models import Project
+from wifaq.text.morphology import installed_analyzers
+
+
+class NewProjectForm(forms.ModelForm[Project]):
+    class Meta:
+        model = Project
+        fields = ["name", "description", "task"]
+        widgets = {
+            "name": forms.TextInput({"dir": "auto"}),
+            "description": forms.Textarea({"rows": 2, "dir": "auto"}),
+            "task": forms.RadioSelect,
+        }
+
+
+class SettingsForm(NewProjectForm):
+    class Meta(NewProjectForm.Meta):
+        fields = [*NewProjectForm.Meta.fields, "analyzer", "hide_names"]
+        help_texts = {"analyzer": _("AlKhalil is more accurate and much slower. It is offered where it is installed.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        offered = [choice for choice in Project.Analyzer.choices if choice[0] in installed_analyzers()]
+        self.fields["analyzer"].choices = offered  # type: ignore[attr-defined]
+
+
+class GuidelinesForm(forms.ModelForm[Project]):
+    class Meta:
+        model = Project
+        fields = ["guidelines"]
+        widgets = {"guidelines": forms.Textarea({"rows": 24, "dir": "auto"})}
+        help_texts = {"guidelines": _("In Markdown. Leave it empty to use the default guidelines.")}

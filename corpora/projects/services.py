@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from corpora.members import add_member
+from corpora.models import Project, User
+from wifaq.errors import WifaqError
+
+
+@transaction.atomic
+def create_project(*, name: str, manager: User | None, **settings: Any) -> Project:
+    if not 0 < len(name.strip()) <= 120:
+        raise WifaqError(_("A project's name must have from 1 to 120 characters."))
+    stem = slugify(name, allow_unicode=True)[:130] or "project"
+    taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    slug = next(s for s in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if s not in taken)
+    project = Project.objects.create(name=name.strip(), slug=slug, **settings)
+    if manager:
+        add_member(project, manager, ["manager"])
+    return project
+
+
+def find_project(slug_or_name: str) -> Project | None:
+    """For the command line, where people may give either."""
+    visible = Project.objects.filter(hidden_since=None)
+    if project := visible.filter(slug=slug_or_name).first():
+        return project
+    named = list(visible.filter(name=slug_or_name))
+    if len(named) > 1:
+        raise WifaqError(
+            _("Several projects have that name. Give one of: %(slugs)s.") % {"slugs": ", ".join(p.slug for p in named)}
+        )
+    return named[0] if named else None
+
+
+def existing_project(slug_or_name: str) -> Project:
+    if project := find_project(slug_or_name):
+        return project
+    slugs = ", ".join(Project.objects.filter(hidden_since=None).values_list("slug", flat=True)) or "—"
+    raise WifaqError(
+        _("There is no project “%(name)s”. The projects are: %(slugs)s") % {"name": slug_or_name, "slugs": slugs}
+    )

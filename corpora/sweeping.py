@@ -1,0 +1,57 @@
+"""Removing what an interrupted import, restore or deletion left hidden, and what has expired."""
+
+from datetime import timedelta
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from corpora.bulk import delete_in_steps
+from corpora.models import Batch, Link, Project, Segment
+
+ABANDONED_AFTER = timedelta(minutes=15)
+SCRATCH = "scratch"  # the folder of the file store for uploads and exports, which are kept for a day
+SCRATCH_KEPT = timedelta(days=1)
+
+
+def project_folder(project: Project) -> str:
+    """Where the file store keeps a project's gold standards, results and models."""
+    return f"projects/{project.pk}"
+
+
+def discard_batch(batch: Batch) -> None:
+    delete_in_steps(Segment.objects.filter(document__batch=batch))
+    delete_in_steps(batch.documents.all())
+    batch.delete()
+
+
+def discard_project(project: Project) -> None:
+    Project.objects.filter(pk=project.pk).update(hidden_since=timezone.now())
+    folder = project_folder(project)
+    delete_in_steps(project.segments.all())
+    delete_in_steps(project.documents.all())
+    with transaction.atomic():
+        project.delete()
+    for name in _files_under(folder):
+        default_storage.delete(name)
+
+
+def sweep() -> None:
+    now = timezone.now()
+    for batch in Batch.objects.filter(published=False, touched_at__lt=now - ABANDONED_AFTER):
+        discard_batch(batch)
+    for project in Project.objects.filter(hidden_since__lt=now - ABANDONED_AFTER):
+        discard_project(project)
+    if (expired := Link.objects.filter(expires_at__lt=now)).exists():
+        expired.delete()
+    for name in _files_under(SCRATCH):
+        if default_storage.get_modified_time(name) < now - SCRATCH_KEPT:
+            default_storage.delete(name)
+
+
+def _files_under(folder: str) -> list[str]:
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return []
+    return [f"{folder}/{name}" for name in files] + [f for name in folders for f in _files_under(f"{folder}/{name}")]

@@ -1,0 +1,28 @@
+"""The library's tables and figures on a page."""
+
+from typing import Any
+
+from django import template
+from django.utils.safestring import mark_safe
+
+from wifaq.reporting.render import TABLE_FORMATS
+from wifaq.reporting.svg import Figure
+from wifaq.reporting.table import Table
+
+register = template.Library()
+
+
+@register.inclusion_tag("parts/exhibit.html", takes_context=True)
+def exhibit(context: dict[str, Any], item: Table | Figure, titled: bool = True) -> dict[str, Any]:
+    """Show it, with links that `corpora.downloads.requested_exhibit` answers."""
+    is_figure = isinstance(item, Figure)
+    return {
+        "request": context["request"],
+        "item": item,
+        "titled": titled,
+        "svg": mark_safe(item.svg) if isinstance(item, Figure) else None,  # the library escapes what it draws
+        "downloads": [
+            (f"{item.slug}.{name}", {"tex": "LaTeX", "md": "Markdown"}.get(name, name.upper()))
+            for name in (["svg"] if is_figure else TABLE_FORMATS)
+        ],
+    }

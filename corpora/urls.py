@@ -1,0 +1,21 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from corpora.accounts import views as accounts
+from corpora.accounts.forms import SignInForm
+from corpora.jobs import views as jobs
+from corpora.projects import views as projects
+
+urlpatterns = [
+    path("", projects.project_list, name="projects"),
+    path("new/", projects.new_project, name="new-project"),
+    path("projects/<str:slug>/settings/", projects.project_settings, name="settings"),
+    path("projects/<str:slug>/guidelines/edit/", projects.edit_guidelines, name="edit-guidelines"),
+    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("account/", accounts.account, name="account"),
+    path("language/", accounts.choose_language, name="language"),
+    path("link/<str:secret>/", accounts.follow_link, name="link"),
+    path("jobs/<int:job_id>/", jobs.job_page, name="job"),
+    path("api/jobs/<int:job_id>/", jobs.job_status, name="api-job"),
+]

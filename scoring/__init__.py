@@ -1,0 +1,1 @@
+"""Stored lexicons, experiments and their dashboards."""

@@ -1,0 +1,1 @@
+"""Experiments, their dashboards, trained models and suggestions."""

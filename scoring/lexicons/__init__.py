@@ -1,0 +1,1 @@
+"""Stored lexicons and the workshop."""

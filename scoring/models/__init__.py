@@ -1,0 +1,3 @@
+from scoring.models import experiments, lexicons
+
+__all__ = ["experiments", "lexicons"]

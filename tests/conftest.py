@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def own_file_store(request, tmp_path_factory):
+    if "db" in request.fixturenames or "transactional_db" in request.fixturenames:
+        request.getfixturevalue("settings").MEDIA_ROOT = str(tmp_path_factory.mktemp("files"))
+
+
+@pytest.fixture
+def cast(db):
+    from tests.cast import Cast
+
+    return Cast()
+
+
+@pytest.fixture
+def command_environment(tmp_path):
+    """The environment of a user's `wifaq`, with an empty data folder."""
+    ours = ("DJANGO_", "WIFAQ_", "DATABASE_URL")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**environment, "WIFAQ_HOME": str(tmp_path / "home"), "COLUMNS": "120"}
+
+
+@pytest.fixture
+def wifaq(command_environment, tmp_path):
+    """Run the real command in `tmp_path`. It must succeed, or with `fails` end in a message and no traceback."""
+
+    def run(*arguments, fails=False, stdin=""):
+        result = subprocess.run(
+            [sys.executable, "-m", "wifaq_site", *map(str, arguments)],
+            env=command_environment,
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        assert bool(result.returncode) == fails, result.stderr
+        return result.stderr if fails else result.stdout
+
+    return run

@@ -1,0 +1,156 @@
+"""`wifaq serve`: a small supervisor, the web processes, and a job worker that first prepares the database.
+
+The supervisor loads no Django, which keeps the idle site small; the web processes load theirs while the worker
+migrates, which keeps the start short.
+"""
+
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+import click
+
+from wifaq.errors import WifaqError
+from wifaq_site.startup import load_django, open_database
+
+_processes = multiprocessing.get_context("spawn")
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+RESTART_SECONDS = 1
+
+
+def run(*, host: str, port: int, workers: int, demo: bool) -> None:
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
+    address = _free_address(host, port)
+    if host not in LOOPBACK and "WIFAQ_URL" not in os.environ:
+        os.environ.setdefault("WIFAQ_ALLOWED_HOSTS", "*")  # colleagues may know this machine by any name
+    ready, announce_ready = _processes.Pipe(duplex=False)
+    jobs = _JobWorker(partial(_prepare, announce_ready, host, port, demo), ready)
+    server = Granian(
+        "wifaq",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=workers,
+        blocking_threads=4,
+        respawn_failed_workers=True,
+        workers_kill_timeout=3,
+        log_level=LogLevels.error,
+    )
+    server.on_startup(jobs.start)
+    try:
+        server.serve(target_loader=partial(_load_site, ready), wrap_loader=False)
+    finally:
+        jobs.stop()
+    if jobs.failed_to_start:
+        sys.exit(1)
+
+
+def _free_address(host: str, port: int) -> str:
+    """The server shares its port with any process that asks, so a second site would silently split the requests."""
+    try:
+        family, *_, (address, *_) = socket.getaddrinfo("127.0.0.1" if host == "localhost" else host, port)[0]
+        socket.create_server((address, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise WifaqError(f"Cannot listen on {host}:{port} ({cause}). Choose another with --host or --port.") from error
+    return str(address)
+
+
+class _JobWorker(threading.Thread):
+    """Keeps one worker process running."""
+
+    def __init__(self, prepare: Callable[[], None], ready: Connection) -> None:
+        super().__init__(daemon=True)
+        self.ready = ready
+        self.stopping = threading.Event()
+        self.failed_to_start = False
+        self.process = _processes.Process(target=_run_worker, args=(prepare,))
+
+    def run(self) -> None:
+        while not self.stopping.is_set():
+            self.process.start()
+            self.process.join()
+            if not self.ready.poll():
+                self.failed_to_start = not self.stopping.is_set()
+                os.kill(os.getpid(), signal.SIGTERM)
+                return
+            if not self.stopping.wait(RESTART_SECONDS):
+                self.process = _processes.Process(target=_run_worker, args=(load_django,))
+
+    def stop(self) -> None:
+        self.stopping.set()
+        for end in (self.process.terminate, self.process.kill):
+            if self.process.is_alive():
+                end()
+                self.join(5)
+
+
+def _run_worker(prepare: Callable[[], None]) -> None:
+    from wifaq_site.cli import in_words
+
+    _end_with_supervisor()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the supervisor answers it
+    try:
+        prepare()
+    except Exception as error:
+        if message := in_words(error):
+            sys.exit(f"Error: {message}")
+        raise
+    work_until_stopped()
+
+
+def work_until_stopped() -> None:
+    from corpora.jobs.worker import work
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds the job, which then cleans up after itself
+    with suppress(KeyboardInterrupt):
+        work()
+
+
+def _prepare(announce_ready: Connection, host: str, port: int, demo: bool) -> None:
+    open_database()
+    from wifaq_site.welcome import welcome
+
+    text = welcome(host, port, demo)
+    announce_ready.send_bytes(b"ready")
+    click.echo(text)
+
+
+def _load_site(ready: Connection) -> Any:
+    _end_with_supervisor()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        load_django()
+    except Exception:
+        ready.poll(None)  # the worker meets the same fault, reports it once and ends the site
+        raise
+    from django.core.handlers.wsgi import WSGIHandler
+    from django.urls import reverse
+
+    site = WSGIHandler()
+    reverse("health")  # imports every view now rather than during the first request
+    ready.poll(None)  # never read, so it stays ready for every web process
+    return site
+
+
+def _end_with_supervisor() -> None:
+    """If the supervisor is killed outright, its children must not keep the port and the database."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            wait([parent.sentinel])
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
