@@ -74,8 +74,6 @@ def evidence(scan: Scan, index: int, first: int, end: int) -> Evidence:
         return Evidence.NONE
     if words[head].key in _COPULAS and following is Role.DEFINITE and not (paused or resumes):
         return Evidence.LIKELY  # glosses the noun before it: هدفنا الأول وهو العدل
-    if role is Role.PREPOSITION:
-        return Evidence.CLAUSE if joined and paused and _verb_follows(words, head, end) else Evidence.PHRASE
     if role is Role.VERB and last.role is Role.VERB and not paused:
         return Evidence.NONE  # two verbs that share what follows: نناقش ونحلل القضية
     if role in _STARTS_CLAUSE or is_negated_verb or (role is Role.PURPOSE and paused):
@@ -87,6 +85,10 @@ def evidence(scan: Scan, index: int, first: int, end: int) -> Evidence:
     # Nouns that are joined agree in definiteness, so رائعة والإخراج is no pair of nouns.
     if (paused or not _is_definite(last)) and _is_nominal_clause(scan, head, end):
         return Evidence.MARKED
+    if paused and joined and (resumes or _predicate_follows(scan, head, end)):
+        return Evidence.CLAUSE
+    if role is Role.PREPOSITION:
+        return Evidence.PHRASE
     return Evidence.LIKELY if paused or role in (Role.NEGATOR, Role.MAYBE_VERB) else Evidence.PHRASE
 
 
@@ -119,11 +121,14 @@ def _is_fronted_phrase(words: list[Word], first: int, index: int) -> bool:
     return words[first].role is Role.PREPOSITION and not any(word.role is Role.VERB for word in words[first:index])
 
 
-def _verb_follows(words: list[Word], head: int, end: int) -> bool:
-    """Whether the phrase at `head` is fronted in a new clause: وفي العام التالي عاد."""
-    for word in words[head + 1 : min(end, head + 1 + _FRONTED_WORDS)]:
-        if word.conjunction or word.role not in (Role.DEFINITE, Role.OTHER, Role.NUMBER):
-            return not word.conjunction and word.role is Role.VERB
+def _predicate_follows(scan: Scan, head: int, end: int) -> bool:
+    """Whether the phrase at `head` leads to a verb of its own, unlike an item of a list: وفي العام التالي عاد."""
+    for index in range(head + 1, min(end, head + 1 + _FRONTED_WORDS)):
+        word = scan.words[index]
+        if word.conjunction or not scan.gaps[index].isspace():
+            return False
+        if word.role not in (*_INERT, Role.NUMBER):
+            return word.role is Role.VERB or word.key == "ان"
     return False
 
 

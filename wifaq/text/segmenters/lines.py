@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wifaq.text.segmenters.grammar import Role, Word, read_word
 from wifaq.text.segmenters.scanning import split_words
@@ -14,8 +15,8 @@ _MOST_NAME_WORDS = 3
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _ASIDE = re.compile(r"(?<=\S)\s?\([^()]*\)")
 _SENTENCE_MARK = re.compile(r"[!?؟،,؛;…]|\w\w\.")
-_LABEL = re.compile(r"[^:]{1,60}:(?!\d|//)(?:\s?\([^()]{1,20}\))?[*/\]]*")
-_ENDS_IN_COLON = re.compile(r":\W*$")
+_LABEL = re.compile(r"[^:]{1,60}:(?![\d)]|//)(?:\s?\([^()]{1,20}\))?[*/\]]*")
+_ENDS_IN_COLON = re.compile(r":[\s*/\]\u200e\u200f-]*$")  # not the colon of a smiley
 _DECORATED = re.compile(r"\W*[*\[=].*[*\]=]\W*")
 _MARKED_HEADING = re.compile(r"\ufeff?(?:#{1,6} .+|(\*\*|==+).+\1)")
 _NOMINAL = (Role.DEFINITE, Role.OTHER, Role.NUMBER, Role.MAYBE_VERB)
@@ -24,8 +25,11 @@ _CLAUSAL = (Role.VERB, Role.CONNECTIVE, Role.RESTART, Role.NEGATOR)
 
 def _label_words(text: str) -> list[Word]:
     """The words of a text that is short and plain enough to be a label, less any aside in brackets; else none."""
-    if len(text) > _LONGEST or _SENTENCE_MARK.search(text):
-        return []
+    return [] if len(text) > _LONGEST or _SENTENCE_MARK.search(text) else _few_words(text)
+
+
+@lru_cache(maxsize=16)  # each kind of label asks about the same line
+def _few_words(text: str) -> list[Word]:
     words = [read_word(word) for word in split_words(_ASIDE.sub("", text))[1::2]]
     return words if len(words) <= _MOST_WORDS else []
 
