@@ -1,0 +1,90 @@
+"""How every command that takes a FILE reads it."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wifaq.errors import WifaqError
+from wifaq_site.cli.output import progress_bar
+
+if TYPE_CHECKING:
+    from wifaq.formats.options import Corpus, ReadOptions
+
+_OPTIONS = {
+    "format": ("--input-format", "NAME", "Read the files as csv, txt, label-studio, doccano… whatever their names."),
+    "encoding": ("--encoding", "NAME", "Such as windows-1256. UTF-8, UTF-16 and Windows-1256 are recognised."),
+    "text_column": ("--text-column", "COLUMN", "The column of texts."),
+    "id_column": ("--id-column", "COLUMN", "The column of ids; '' if there is none."),
+    "label_column": ("--label-column", "COLUMN", "The column of labels; '' if there is none."),
+    "annotator_column": ("--annotator-column", "COLUMN", "The column that names who gave each row's label."),
+}
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `ReadOptions`. It receives them as one argument, `reading`."""
+
+    @click.option("--annotator-columns", metavar="A,B", help="Columns that each hold one annotator's labels.")
+    @click.option(
+        "--header/--no-header", "has_header", default=None, help="Without a header, the columns are 1, 2, 3 and so on."
+    )
+    @click.option(
+        "--map",
+        "mapping",
+        multiple=True,
+        metavar="RAW=LABEL",
+        help="What a file's label means: positive, negative, neutral, or drop. May be repeated.",
+    )
+    @click.option("--as-segments", is_flag=True, help="Each text is one segment, and is not cut.")
+    @click.option(
+        "--label-level",
+        type=click.Choice(["segment", "document"]),
+        default="segment",
+        help="With document, a label is the whole text's own, and the text is cut.",
+    )
+    @wraps(command)
+    def with_options(*, annotator_columns: str | None, mapping: tuple[str, ...], **arguments: Any) -> None:
+        from wifaq.formats.options import ReadOptions
+
+        chosen = {name: arguments.pop(name) for name in (*_OPTIONS, "has_header", "as_segments", "label_level")}
+        if annotator_columns is not None:
+            chosen["annotator_columns"] = [name.strip() for name in annotator_columns.split(",") if name.strip()]
+        command(reading=ReadOptions(mapping=dict(map(_meaning, mapping)), **chosen), **arguments)
+
+    for name, (flag, metavar, explanation) in reversed(_OPTIONS.items()):
+        with_options = click.option(flag, name, metavar=metavar, help=explanation)(with_options)
+    return with_options
+
+
+def _meaning(pair: str) -> tuple[str, Any]:
+    from typing import get_args
+
+    from wifaq.formats.options import Meaning
+
+    raw, equals, meaning = pair.rpartition("=")
+    if not equals or meaning not in get_args(Meaning):
+        raise WifaqError(f"--map takes RAW=LABEL, where LABEL is one of {', '.join(get_args(Meaning))}; not “{pair}”.")
+    return raw, meaning
+
+
+def read_paths(paths: Iterable[str | Path], reading: "ReadOptions", **changes: Any) -> "Corpus":
+    """Read files, folders and zip files; "-" is standard input. What was skipped is told on standard error.
+
+    `changes` are the command's own options, such as `keep_labels=True` or `ignore_labels=True`.
+    """
+    from msgspec.structs import replace
+
+    from wifaq.formats.reading import Source, read, sources_at
+
+    given = [str(path) for path in paths]
+    sources = sources_at(path for path in given if path != "-")
+    if "-" in given:
+        sources.append(Source("stdin", sys.stdin.buffer.read()))
+    with progress_bar("Reading") as progress:
+        corpus = read(sources, replace(reading, **changes), progress)
+    for note in corpus.notes:
+        click.echo(note, err=True)
+    return corpus
