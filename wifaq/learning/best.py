@@ -1,76 +1,124 @@
-"""`best`: a linear SVM on words, word pairs, letter runs and the rule classifier's scores."""
+"""What `best` sees of a text: its words in several views, and the rule classifier's reading of it."""
 
-from typing import Any, Self
+from array import array
+from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
 
 from wifaq.learning.corpus import Corpus, Counts, Features, Stream, side_by_side
 from wifaq.learning.folds import Rows
 from wifaq.learning.pacing import reported
 from wifaq.learning.settings import Settings
 from wifaq.polarity.classifier import LexiconClassifier
+from wifaq.polarity.explanation import Explanation, Match
 from wifaq.polarity.lexicon import Lexicon
 from wifaq.polarity.preprocessing import negated_words
 from wifaq.progress import Progress, part
+from wifaq.text.normalize import fold
 
-WORDS, LETTERS, RULES = range(3)
+NEGATED = "¬"
+
+_RUN_LENGTHS = (3, 4)
+_EDGE_WORDS = 6  # a verdict tends to open or close a text
+_OPENING_LETTERS = 60
+_FADING = 0.6  # of an opinion, with each other one between it and the edge of the text
+
+
+class Block(IntEnum):
+    LEMMAS = 0
+    PAIRS = 1
+    SPELLINGS = 2
+    EXPRESSIONS = 3
+    OPENING = 4
+    CLOSING = 5
+    LETTERS = 6
+    RULES = 7  # scores; every other block holds presence
 
 
 def features(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> Features:
     lemmas = corpus.reduced("lemma", settings.analyzer, part(progress, 0, 0.2))
-    classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer)
-    negated, scores = [], []
-    for text in reported(corpus.texts, part(progress, 0.2, 1)):
-        negated += negated_words(text)
-        matches = classifier.explain(text).expressions
-        scores.append(np.tanh(sum(match.score for match in matches) / 2 / max(len(matches), 1) ** 0.5))
+    expressions, opinions = _opinions(corpus, settings, lexicon, part(progress, 0.2, 0.6))
+    flags = array("b")
+    for text in reported(corpus.texts, part(progress, 0.6, 0.9)):
+        flags.extend(negated_words(text))
+    negated = np.asarray(flags, dtype=np.intp)
     marked = lemmas._replace(
-        terms=lemmas.terms + ["¬" + term for term in lemmas.terms],
-        tokens=lemmas.tokens + len(lemmas.terms) * np.array(negated, dtype=np.intp),
+        terms=lemmas.terms + [NEGATED + term for term in lemmas.terms],
+        tokens=lemmas.tokens + len(lemmas.terms) * negated,
     )
-    spellings = corpus.reduced("surface", settings.analyzer)
-    runs = Stream.of(
-        [padded[start : start + size] for size in (3, 4, 5) for start in range(len(padded) - size + 1)]
-        for padded in (f"_{word}_" for word in spellings.terms)
-    ).counts()
-    blocks = [
-        side_by_side([marked.counts(1), marked.counts(2)]),
-        Counts(spellings.counts().matrix @ runs.matrix, runs.name),
-        Counts(sparse.csr_array(np.array(scores, dtype=np.float32)[:, None]), lambda column: "⟨lexicon⟩"),
-    ]
-    for block in blocks[:RULES]:
+    before, after = _places(marked)
+    spellings = corpus.reduced("surface")
+    blocks = {
+        Block.LEMMAS: marked.counts(),
+        Block.PAIRS: marked.counts(2),
+        Block.SPELLINGS: spellings.counts(),
+        Block.EXPRESSIONS: expressions.counts(),
+        Block.OPENING: marked.where(before < _EDGE_WORDS).counts(),
+        Block.CLOSING: marked.where(after < _EDGE_WORDS).counts(),
+    }
+    blocks[Block.LETTERS] = _letter_runs(blocks[Block.SPELLINGS], spellings.terms)
+    for block in blocks.values():
         block.matrix.data[:] = 1
-    return Features(*side_by_side(blocks), np.repeat(range(3), [block.matrix.shape[1] for block in blocks]))
+    blocks[Block.RULES] = _rule_scores(expressions, opinions, marked, negated)
+    kinds = np.repeat(list(blocks), [block.matrix.shape[1] for block in blocks.values()])
+    return Features(*side_by_side(list(blocks.values())), kinds)
 
 
-def vocabulary(counts: sparse.csr_array, kinds: Rows) -> Rows:
-    return np.flatnonzero((counts.sum(axis=0) > 1) | (kinds == RULES))
+def _opinions(
+    corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress
+) -> tuple[Stream, NDArray[np.float64]]:
+    """The rule classifier's matches, and a row for each with its score, its prior score and its offset."""
+    classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer)
+    numbers = array("d")
+
+    def name(match: Match, explanation: Explanation) -> str:
+        numbers.extend((match.score, match.prior, match.start))
+        term = match.entry.term if match.entry else explanation.text[match.start : match.end]
+        return NEGATED + term if match.score * match.prior < 0 else term
+
+    explanations = map(classifier.explain, reported(corpus.texts, progress))
+    stream = Stream.of([name(match, each) for match in each.expressions] for each in explanations)
+    return stream.renamed(map(fold, stream.terms)), np.asarray(numbers).reshape(-1, 3)
 
 
-class NaiveBayesWeighting(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    def __init__(self, blocks: Rows) -> None:
-        self.blocks = blocks
-
-    def fit(self, X: sparse.csr_array, y: Any) -> Self:
-        members = (y[:, None] == np.unique(y)).astype(np.float32)
-        self.weights_ = np.ones(X.shape[1])
-        for block in (WORDS, LETTERS):
-            counts = X[:, self.blocks == block].T @ members + 1
-            if len(counts):
-                self.weights_[self.blocks == block] = np.ptp(np.log(counts / counts.sum(axis=0)), axis=1)
-        return self
-
-    def transform(self, X: sparse.csr_array) -> sparse.csr_array:
-        parts = [X @ sparse.diags_array(self.weights_ * (self.blocks == block)) for block in range(3)]
-        return normalize(parts[WORDS]) + normalize(parts[LETTERS]) + parts[RULES] / 2
+def _places(stream: Stream) -> tuple[Rows, Rows]:
+    """How many tokens of its text come before each token, and how many after."""
+    bounds, places = stream.bounds(), np.arange(len(stream.rows))
+    return places - bounds[stream.rows], bounds[stream.rows + 1] - 1 - places
 
 
-def pipeline(kinds: Rows, settings: Settings) -> Pipeline:
-    return make_pipeline(
-        NaiveBayesWeighting(kinds), LinearSVC(C=0.2 * settings.c, dual=True, tol=1e-2, random_state=settings.seed)
-    )
+def _letter_runs(counts: Counts, spellings: list[str]) -> Counts:
+    """Each distinct word is cut once; a product then gives the runs of every text."""
+    letters = Stream.of(f"_{word}_" for word in spellings)
+    runs = side_by_side([letters.counts(length) for length in _RUN_LENGTHS])
+    return Counts(counts.matrix @ runs.matrix, runs.name)
+
+
+def _rule_scores(expressions: Stream, opinions: NDArray[np.float64], words: Stream, negated: Rows) -> Counts:
+    """Sums of the matches' scores, each about 1 in size, so that the SVM can weigh the rules anew."""
+    score, prior, offset = opinions.T
+    before, after = _places(expressions)
+    matches, length = np.diff(expressions.bounds()), np.diff(words.bounds())
+    spread = np.sqrt(matches + 1)
+
+    def total(values: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.bincount(expressions.rows, values, expressions.size).astype(np.float64)
+
+    columns = {
+        "overall": np.tanh(total(score) / spread / 2),
+        "balance": total(score) / (total(abs(score)) + 1),
+        "first": np.tanh(total(score * _FADING**before) / 2),
+        "last": np.tanh(total(score * _FADING**after) / 2),
+        "opening": np.tanh(total(score * np.exp(-offset / _OPENING_LETTERS)) / 2),
+        "operators": total(score * (prior == 0)) / spread,
+        "no match": matches == 0,
+        "length": np.log1p(length) / 3,
+        "negated": 2 * np.bincount(words.rows, negated, words.size) / (length + 3),
+    }
+    for size in (2, 1, -1, -2):
+        columns[f"{size} kept"] = total(score * (prior == size) * (score * size > 0)) / spread / 2
+        columns[f"{size} reversed"] = total(score * (prior == size) * (score * size < 0)) / spread / 2
+    matrix = sparse.csr_array(np.column_stack(list(columns.values())).astype(np.float32))
+    return Counts(matrix, list(columns).__getitem__)

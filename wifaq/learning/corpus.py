@@ -70,9 +70,12 @@ class Stream(NamedTuple):
     def where(self, keep: NDArray[np.bool_]) -> Self:
         return self._replace(tokens=self.tokens[keep], rows=self.rows[keep])
 
+    def bounds(self) -> Rows:
+        """Where each text starts, and where the last one ends."""
+        return np.searchsorted(self.rows, np.arange(self.size + 1))
+
     def by_text(self) -> list[Rows]:
-        bounds = np.searchsorted(self.rows, np.arange(self.size + 1)).tolist()
-        return [self.tokens[start:end] for start, end in pairwise(bounds)]
+        return [self.tokens[start:end] for start, end in pairwise(self.bounds().tolist())]
 
     def counts(self, length: int = 1) -> Counts:
         """Counts of the runs of exactly `length` terms."""

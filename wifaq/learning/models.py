@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -32,19 +33,22 @@ class Model:
     pipeline: Pipeline
 
     def predict(self, texts: Sequence[str], progress: Progress = silent, *, explain: bool = False) -> list[Prediction]:
-        column_of = {term: column for column, term in enumerate(self.terms)}
         found: list[Prediction] = []
         for start in range(0, len(texts), _TEXTS_PER_BATCH):
             progress(start / len(texts))
-            counts = self._counts(texts[start : start + _TEXTS_PER_BATCH], column_of)
+            counts = self._counts(texts[start : start + _TEXTS_PER_BATCH])
             found += predictions(self.pipeline, counts, (lambda column: self.terms[column][1]) if explain else None)
         progress(1.0)
         return found
 
-    def _counts(self, texts: Sequence[str], column_of: dict[tuple[int, str], int]) -> sparse.csr_array:
+    @cached_property
+    def _column_of(self) -> dict[tuple[int, str], int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    def _counts(self, texts: Sequence[str]) -> sparse.csr_array:
         """The texts' features, in the columns that the pipeline was fitted on."""
         features = Material(texts, self.settings, self.lexicon).features(self.method)
-        places = np.array([column_of.get(term, -1) for term in features.terms()], dtype=np.int32)
+        places = np.array([self._column_of.get(term, -1) for term in features.terms()], dtype=np.int32)
         known = np.flatnonzero(places >= 0)
         kept = features.matrix[:, known]
         shape = len(texts), len(self.terms)

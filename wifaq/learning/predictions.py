@@ -1,6 +1,6 @@
 """From a fitted pipeline to labels, confidences and the terms behind them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,9 @@ from scipy.special import softmax
 from sklearn.pipeline import Pipeline
 
 from wifaq.learning import svm
+from wifaq.learning.best import Block
+from wifaq.learning.corpus import Stream
+from wifaq.learning.evidence import Evidence
 from wifaq.learning.results import TERMS_PER_PREDICTION, Prediction, Term
 
 TERMS_PER_LIST = 30
@@ -29,20 +32,35 @@ def predictions(
     if name is None:
         return list(map(Prediction, labels, confidences))
 
-    coefficients = svm.coefficients(pipeline)
-    terms = []
-    for (start, end), (first, second) in zip(pairwise(weighted.indptr), ranked[:, :2], strict=True):
-        columns = weighted.indices[start:end]
-        pulls = weighted.data[start:end] * (coefficients[first, columns] - coefficients[second, columns]) / 2
-        order = np.argsort(-abs(pulls), kind="stable")[:TERMS_PER_PREDICTION]
-        terms.append(tuple(_term(name(columns[place]), pulls[place]) for place in order if pulls[place]))
-    return list(map(Prediction, labels, confidences, terms))
+    terms: dict[int, tuple[Term, ...]] = {}
+    coefficients, weighting = svm.coefficients(pipeline), pipeline[0]
+    for first, second in np.unique(ranked[:, :2], axis=0):
+        rows = np.flatnonzero((ranked[:, :2] == (first, second)).all(axis=1))
+        lead = (coefficients[first] - coefficients[second]) / 2  # of the chosen class over the next
+        if isinstance(weighting, Evidence):
+            found = _weightiest(weighting.pulls(counts[rows], lead), weighting.shown(name))
+        else:
+            found = _weightiest(weighted[rows] @ sparse.diags_array(lead), name)
+        terms.update(zip(rows.tolist(), found, strict=True))
+    return list(map(Prediction, labels, confidences, (terms[row] for row in range(len(labels)))))
+
+
+def _weightiest(pulls: sparse.csr_array, name: Callable[[int], str]) -> Iterator[tuple[Term, ...]]:
+    """For each row, with the columns of one name added up."""
+    used = np.flatnonzero(np.bincount(pulls.indices))
+    names = Stream.of([name(column)] for column in used.tolist())
+    pooled = pulls[:, used] @ names.counts().matrix
+    for start, end in pairwise(pooled.indptr.tolist()):
+        order = start + np.argsort(-abs(pooled.data[start:end]), kind="stable")[:TERMS_PER_PREDICTION]
+        yield tuple(_term(names.terms[pooled.indices[place]], pooled.data[place]) for place in order)
 
 
 def polarity_weights(pipeline: Pipeline) -> svm.Values:
-    """Each term's pull toward positive and away from negative."""
+    """Each term's pull toward positive and away from negative; for `best`, of its lemmas and their pairs."""
     signs = np.array([{"positive": 1, "negative": -1}.get(label, 0) for label in pipeline.classes_])
     weights: svm.Values = signs @ svm.coefficients(pipeline) / abs(signs).sum()
+    if isinstance(evidence := pipeline[0], Evidence):
+        weights = weights[: len(evidence.blocks)] * evidence.weights_ * (evidence.blocks <= Block.PAIRS)
     return weights
 
 

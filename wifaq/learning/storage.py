@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
 from wifaq.errors import WifaqError
-from wifaq.learning.best import NaiveBayesWeighting
+from wifaq.learning.evidence import Evidence
 from wifaq.learning.models import Model
 from wifaq.learning.settings import Method, Settings, checked_settings
 from wifaq.learning.skcm import SKCM
@@ -23,7 +23,7 @@ FORMAT_VERSION = 1
 SUFFIX = ".skops"
 
 # Beside scikit-learn's estimators and numpy's arrays, which skops trusts itself.
-_TRUSTED = [SKCM, NaiveBayesWeighting, sparse.csr_array, sparse.csr_matrix]
+_TRUSTED = [SKCM, Evidence, sparse.csr_array, sparse.csr_matrix]
 
 
 class _Description(msgspec.Struct):

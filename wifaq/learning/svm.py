@@ -14,8 +14,9 @@ from sklearn.preprocessing import Binarizer, MaxAbsScaler, Normalizer
 from sklearn.svm import SVC, LinearSVC
 
 from wifaq.errors import WifaqError
-from wifaq.learning import best
+from wifaq.learning.best import Block
 from wifaq.learning.corpus import Features
+from wifaq.learning.evidence import Evidence
 from wifaq.learning.folds import Rows
 from wifaq.learning.settings import Method, Settings
 from wifaq.learning.skcm import SKCM
@@ -23,6 +24,8 @@ from wifaq.translation import gettext as _
 
 Values = NDArray[np.float64]
 
+_BEST_C = 0.07
+_MANY_TEXTS = 5000  # from here on, the terms of a single text would be most of a model's size
 _KERNEL_STEPS_PER_TEXT = 200  # libsvm has no limit of its own, and may run for hours on unscaled weights
 
 
@@ -34,19 +37,27 @@ class Fitted(NamedTuple):
 def fit(method: Method, features: Features, rows: Rows, labels: NDArray[np.str_], settings: Settings) -> Fitted:
     """Learn the vocabulary, the weights and the SVM from `rows` alone."""
     counts = features.matrix[rows]
-    columns = best.vocabulary(counts, features.kinds) if method == "best" else vocabulary(counts, settings)
+    if method == "best":
+        rarest = 1 if len(rows) < _MANY_TEXTS else 2
+        columns = np.flatnonzero((counts.sum(axis=0) >= rarest) | (features.kinds == Block.RULES))
+        machine = LinearSVC(
+            C=_BEST_C * settings.c, dual=True, tol=1e-2, intercept_scaling=3, random_state=settings.seed
+        )
+        steps = [Evidence(features.kinds[columns], rarest), machine]
+    else:
+        columns = vocabulary(counts, settings)
+        steps = [
+            weighting(method, features.kinds[columns], settings),
+            *_scaling(settings),
+            _classifier(settings, len(rows)),
+        ]
     if not len(columns):
         raise WifaqError(
             _("No term is left to learn from. Add texts, or switch off pruning and the removal of stop words.")
         )
     counts = counts[:, columns]
-    if method == "best":
-        pipeline = best.pipeline(features.kinds[columns], settings)
-    else:
-        weights = weighting(method, features.kinds[columns], settings)
-        pipeline = make_pipeline(weights, *_scaling(settings), _classifier(settings, len(rows)))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # callers ask `converged`
-        return Fitted(columns, pipeline.fit(counts, labels[rows]))
+        return Fitted(columns, make_pipeline(*steps).fit(counts, labels[rows]))
 
 
 def vocabulary(counts: sparse.csr_array, settings: Settings) -> Rows:

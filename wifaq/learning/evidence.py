@@ -1,0 +1,117 @@
+"""How `best` weighs its features before the SVM."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import normalize
+
+from wifaq.learning.best import Block
+from wifaq.learning.folds import Rows
+from wifaq.translation import gettext as _
+
+_Values = NDArray[np.float32]
+
+_SMOOTHING = 2  # imaginary texts of each class that contain each term
+# What each part is scaled by, and so how freely the SVM may lean on it.
+_TERMS, _VOTES, _RULES = 1.2, 0.15, 0.7
+_VOTERS = len(Block) - 1
+
+
+class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Gives the terms weighted by naive Bayes, then a naive-Bayes vote of each block, then the rule scores.
+
+    In `fit_transform` a text's votes leave its own label out, as scikit-learn's TargetEncoder does. Otherwise they
+    would look perfect in training, and the SVM would ignore everything else.
+    """
+
+    def __init__(self, blocks: Rows, rarest: int = 1) -> None:
+        self.blocks = blocks
+        self.rarest = rarest  # a term in fewer training texts has no vote
+
+    def fit(self, X: sparse.csr_array, y: Any) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: sparse.csr_array, y: Any) -> sparse.csr_array:
+        classes, labels = np.unique(y, return_inverse=True)
+        own = np.eye(len(classes), dtype=np.float32)
+        counts = X.T @ own[labels]
+        counts[self.blocks == Block.RULES] = 0
+        self.ratios_ = self._ratios(counts, counts)
+        weighted = (self.blocks <= Block.EXPRESSIONS) & (counts.sum(axis=1) > 1)
+        self.weights_ = abs(self.ratios_).max(axis=1) * weighted
+        rules = self._rules(X)
+        self.means_ = rules.mean(axis=0)
+
+        # Leaving a text out takes 1 from its class for each of its terms, so one set of ratios serves a whole class.
+        votes = np.empty((len(labels), self.ratios_.shape[1] * _VOTERS), dtype=np.float32)
+        for label, one in enumerate(own):
+            members = labels == label
+            votes[members] = self._votes(X, self._ratios(np.maximum(counts - one, 0), counts), members)
+        return self._joined(X, votes, rules)
+
+    def transform(self, X: sparse.csr_array) -> sparse.csr_array:
+        return self._joined(X, self._votes(X, self.ratios_), self._rules(X))
+
+    def pulls(self, X: sparse.csr_array, coefficients: NDArray[np.float64]) -> sparse.csr_array:
+        """What each entry of X adds to `transform(X) @ coefficients`, directly and through the votes."""
+        width, is_rule = X.shape[1], self.blocks == Block.RULES
+        of_terms, of_votes, of_rules = np.split(coefficients, [width, len(coefficients) - is_rule.sum()])
+        rows, columns = X.nonzero()
+        blocks = np.minimum(self.blocks[columns], _VOTERS - 1)  # rule columns have ratios of 0 in any block
+        voted = sum(
+            ratios[columns] * (_VOTES * of_blocks / self._sums(X, ratios)[1])[rows, blocks]
+            for ratios, of_blocks in zip(self.ratios_.T, of_votes.reshape(-1, _VOTERS), strict=True)
+        )
+        ruled = sparse.csr_array(_RULES * (self._rules(X) - self.means_) * of_rules)
+        return (
+            self._terms(X) @ sparse.diags_array(of_terms)
+            + sparse.csr_array((voted, (rows, columns)), shape=X.shape)
+            + ruled @ sparse.eye_array(width, format="csr")[is_rule]
+        )
+
+    def shown(self, name: Callable[[int], str]) -> Callable[[int], str]:
+        """Names for an explanation, in which the features that are not words are pooled."""
+        pooled = {Block.LETTERS: _("(parts of words)"), Block.RULES: _("(lexicon and rules)")}
+        return lambda column: pooled.get(self.blocks[column]) or name(column)
+
+    def _ratios(self, counts: _Values, full: _Values) -> _Values:
+        """Log odds of each term for each class against the rest; of two classes, for the second alone."""
+        totals = np.column_stack([np.bincount(self.blocks, each, len(Block)) for each in full.T]) + 1
+        shares = (totals / totals.sum(axis=1, keepdims=True)).astype(np.float32)[self.blocks]
+        seen = counts.sum(axis=1, keepdims=True)
+        ratios: _Values = np.log((counts / shares + 2 * _SMOOTHING) / ((seen - counts) / (1 - shares) + 2 * _SMOOTHING))
+        ratios *= seen >= self.rarest
+        return ratios[:, 1:] if counts.shape[1] == 2 else ratios
+
+    def _sums(self, X: sparse.csr_array, ratios: _Values) -> tuple[_Values, _Values]:
+        """The sum and the Euclidean length of each text's ratios in each block."""
+        voting = np.flatnonzero(ratios).astype(np.int32)
+        places = (
+            np.tile(voting, 2),
+            np.concatenate([self.blocks[voting], self.blocks[voting] + _VOTERS], dtype=np.int32),
+        )
+        powers = np.concatenate([ratios[voting], ratios[voting] ** 2])
+        sums, squares = np.hsplit(
+            (X @ sparse.csr_array((powers, places), shape=(len(ratios), 2 * _VOTERS))).toarray(), 2
+        )
+        return sums, np.sqrt(squares) + 1e-6
+
+    def _votes(self, X: sparse.csr_array, ratios: _Values, rows: NDArray[np.bool_] | None = None) -> _Values:
+        chosen = X if rows is None else X[rows]
+        return np.hstack([np.divide(*self._sums(chosen, each)) for each in ratios.T])
+
+    def _terms(self, X: sparse.csr_array) -> sparse.csr_array:
+        return _TERMS * normalize(X @ sparse.diags_array(self.weights_))
+
+    def _rules(self, X: sparse.csr_array) -> _Values:
+        rules: _Values = X[:, np.flatnonzero(self.blocks == Block.RULES)].toarray()
+        return rules
+
+    def _joined(self, X: sparse.csr_array, votes: _Values, rules: _Values) -> sparse.csr_array:
+        dense = np.hstack([_VOTES * votes, _RULES * (rules - self.means_)])
+        return sparse.hstack([self._terms(X), sparse.csr_array(dense)], format="csr")
