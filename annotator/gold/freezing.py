@@ -1,0 +1,78 @@
+"""Freezing a gold standard."""
+
+from collections import Counter
+from typing import cast
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from annotator.exchange.loading import documents_of
+from annotator.gold.selection import RULES, Case, LeftOut, OnePersonDocuments, status_of, verdict
+from annotator.gold.store import draft_gold, publish_gold
+from annotator.models import GoldStandard
+from corpora.models import Project
+from wifaq.agreement.gold import Rule, Standing, standing
+from wifaq.errors import WifaqError
+from wifaq.progress import Progress, part, silent
+from wifaq.records import Document, GoldSource, Segment
+
+
+def freeze(
+    project: Project,
+    *,
+    rule: Rule = "paper",
+    include_single: bool = False,
+    frozen_by: str = "",
+    progress: Progress = silent,
+) -> GoldStandard:
+    """Make the next version. `include_single` also takes segments that the plan gave to one person only."""
+    if rule not in RULES:
+        raise WifaqError(_("“%(name)s” is not one of these: %(known)s.") % {"name": rule, "known": ", ".join(RULES)})
+    documents, left_out = _select(project, rule, include_single, part(progress, 0, 0.6))
+    if not documents:
+        raise WifaqError(_("No segment is gold under this rule yet, so there is nothing to freeze."))
+    details = {"left_out": dict(left_out), "include_single": include_single}
+    progress(0.95)
+    return publish_gold(draft_gold(project, documents, rule, frozen_by=frozen_by, details=details))
+
+
+def _select(
+    project: Project, rule: Rule, include_single: bool, progress: Progress
+) -> tuple[list[Document], Counter[LeftOut]]:
+    given_to_one = OnePersonDocuments(project)
+    total = project.documents.count()
+    documents, left_out = [], Counter[LeftOut]()
+    for done, document in enumerate(documents_of(project)):
+        items = []
+        for segment in document.segments or ():
+            if segment.skipped:
+                continue
+            found = standing(segment.annotations, segment.decision)
+            case = Case(
+                found.status,
+                found.polarity,
+                sum(annotation.expressions is not None for annotation in segment.annotations),
+                found.expressions_differ,
+                found.expression_status == "decided",
+                found.status == "single" and document.id in given_to_one,
+            )
+            if document.training:
+                left_out["training"] += 1
+            elif reason := verdict(project, case, rule, include_single):
+                left_out[reason] += 1
+            else:
+                items.append(_item(project, segment, found, case))
+        if items:
+            documents.append(replace(document, segments=items))
+        progress(min(done / total, 1))
+    return documents, left_out
+
+
+def _item(project: Project, segment: Segment, found: Standing, case: Case) -> Segment:
+    """The segment keeps its annotations and its decision, as its provenance."""
+    source = cast(GoldSource, status_of(project, case))
+    segment.gold = found.polarity if project.asks_labels else None
+    segment.gold_source = "bulk" if source == "decided" and segment.decision and segment.decision.bulk else source
+    segment.gold_expressions = found.expressions
+    segment.gold_expression_status = found.expression_status
+    return segment
