@@ -1,0 +1,86 @@
+import io
+import pickle
+import zipfile
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import skops.io
+
+from wifaq.errors import WifaqError
+from wifaq.learning import storage, svm
+from wifaq.learning.evaluation import evaluate
+from wifaq.learning.features import Material
+from wifaq.learning.models import train
+from wifaq.learning.results import Example
+from wifaq.learning.settings import Settings
+from wifaq.records import POLARITIES
+
+
+@pytest.fixture(scope="module")
+def model(reviews, lexicon):
+    return train(reviews(), lexicon=lexicon)
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [("best", Settings()), ("skcm-tf", Settings(scaling="feature")), ("tfidf", Settings(kernel="rbf", ngrams=3))],
+)
+def test_a_saved_model_predicts_as_its_evaluation_did(reviews, lexicon, tmp_path, method, settings):
+    examples, test = reviews(60, POLARITIES), [*reviews(12, seed=5), Example("ليست الروايات مدهشة", "negative")]
+    storage.save(train(examples, method, settings, lexicon), tmp_path / "model.skops")
+    loaded = storage.load(tmp_path / "model.skops")
+    assert (loaded.lexicon, loaded.settings, loaded.examples) == (lexicon, settings, dict.fromkeys(POLARITIES, 20))
+    expected = evaluate(examples, [method], settings, lexicon, test).results[0].predictions
+    found = loaded.predict([each.text for each in test])
+    assert [each.label for each in found] == [each.label for each in expected]
+    assert [each.confidence for each in found] == pytest.approx([each.confidence for each in expected], abs=1e-4)
+
+
+def test_confidence_follows_the_evidence(model):
+    clear, unknown = model.predict(["كتاب رائع ممتع", ""])
+    assert clear.label == "positive"
+    assert 0.5 <= unknown.confidence < 0.7 < clear.confidence <= 1
+    assert model.predict([]) == []
+
+
+def test_the_default_lexicon_carries_words_that_training_never_saw(reviews):
+    found = train(reviews(40)).predict(["الطعام لذيذ وممتاز", "الطعام مقرف وفاسد"])
+    assert [each.label for each in found] == ["positive", "negative"]
+
+
+@pytest.mark.parametrize("labels", [POLARITIES[:2], POLARITIES])
+def test_the_pulls_of_an_explanation_add_up_to_the_margin(reviews, lexicon, labels):
+    examples = reviews(60, labels)
+    features = Material([each.text for each in examples], Settings(), lexicon).features("best")
+    gold = np.array([each.label for each in examples])
+    columns, pipeline = svm.fit("best", features, np.arange(40), gold, Settings())
+    counts, machine = features.matrix[40:][:, columns], pipeline[-1]
+    margins = pipeline.decision_function(counts).reshape(20, -1)[:, 0]
+    pulls = pipeline[0].pulls(counts, machine.coef_[0]).sum(axis=1)
+    assert pulls + machine.intercept_[0] == pytest.approx(margins, abs=1e-4)
+
+
+def test_only_learned_methods_and_two_classes_can_be_trained(reviews):
+    with pytest.raises(WifaqError, match="cannot be trained"):
+        train(reviews(), "lexicon")
+    with pytest.raises(WifaqError, match="two classes"):
+        train(reviews(20, ["positive"]))
+
+
+def test_a_file_that_is_no_model_is_refused(model, tmp_path):
+    archive = io.BytesIO()
+    zipfile.ZipFile(archive, "w").close()
+    others = [skops.io.dumps([1]), skops.io.dumps({"wifaq_model": storage.FORMAT_VERSION})]
+    for data in [b"", pickle.dumps(Counter()), archive.getvalue(), storage.dumps(model)[:-200], *others]:
+        with pytest.raises(WifaqError, match="not a Wifaq model"):
+            storage.loads(data)
+    with pytest.raises(WifaqError, match="does not trust"):
+        storage.loads(skops.io.dumps({"wifaq_model": storage.FORMAT_VERSION, "pipeline": Fraction(1, 2)}))
+    with pytest.raises(WifaqError, match="format 99"):
+        storage.loads(skops.io.dumps({"wifaq_model": 99}))
+    with pytest.raises(WifaqError, match="cannot be read"):
+        storage.load(tmp_path / "missing.skops")
+    with pytest.raises(WifaqError, match="cannot be written"):
+        storage.save(model, tmp_path)
