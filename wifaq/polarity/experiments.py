@@ -72,11 +72,20 @@ def paper_experiments(
         verdicts = [scorer.explain(text).polarity for text, _label, _agreed in rows]
         outcomes = [(label, verdict) for (_text, label, _agreed), verdict in zip(rows, verdicts, strict=True)]
         on_agreed = [outcome for outcome, (_text, _label, is_agreed) in zip(outcomes, rows, strict=True) if is_agreed]
-        runs.append(Run(experiment, value, settings, _scored(outcomes), None if agreed is None else _scored(on_agreed)))
+        runs.append(
+            Run(
+                experiment,
+                value,
+                settings,
+                verdict_scores(outcomes),
+                None if agreed is None else verdict_scores(on_agreed),
+            )
+        )
     return runs
 
 
-def _scored(outcomes: Sequence[tuple[str, str]]) -> Scores:
+def verdict_scores(outcomes: Sequence[tuple[str, str]]) -> Scores:
+    """From pairs of a gold label and a verdict. An undetermined text counts as the wrong class."""
     return scores(
         [label for label, _verdict in outcomes],
         [None if verdict == "undetermined" else verdict for _label, verdict in outcomes],

@@ -12,6 +12,9 @@ _IMPERFECT_VERB = re.compile("(?!ال)[يتنا].*[^ة]")
 _RIGHT = ("negator", "fused_negator", "film_or_negator", "absence")
 _LEFT = ("left_negator", "left_absence")
 _CLEFT_PRONOUNS = ("هو", "هي")
+_THAN = ("من", "منه", "منها", "منهم", "منك", "منكم")
+_OBJECTS = ("", "ه", "ها", "هم", "ك", "كم")
+_PRIVATIVES = ("غير", "بلا", "بدون")
 _ABSENCE_WINDOW = 2
 
 
@@ -37,60 +40,73 @@ def negation_scopes(reading: Reading, settings: Settings) -> list[Scope]:
 
 
 def _negates(reading: Reading, cue: Cue, settings: Settings) -> bool:
-    following = reading.key_at(cue.last + 1)
-    if reading.role_at(cue.first) == "film_or_negator":
-        return bool(_IMPERFECT_VERB.fullmatch(following))
-    word = reading.words[cue.first]
-    if word.key != "ما" or cue.last > cue.first or "false_negators" not in settings.rules:
+    if cue.role.name == "film_or_negator":
+        return bool(_IMPERFECT_VERB.fullmatch(reading.key_at(cue.last + 1)))
+    if "false_negators" not in settings.rules:
         return True
-    vocabulary = reading.vocabulary
-    if following in vocabulary.elatives or following[:-1] in vocabulary.elatives:
-        return False  # ما أجمل, ما أجمله
-    previous = "" if word.joined else reading.key_at(cue.first - 1)
-    if any(key in vocabulary.relative_heads or key in vocabulary.elatives for key in (previous, previous[1:])):
-        return False  # كل ما, وأجمل ما
-    # ما أعجبني هو الموقع
-    return not any(
+    key = reading.key_at(cue.first)
+    if key.startswith("ما") and cue.last == cue.first and _is_pronoun(reading, cue):
+        return False
+    # To deny that anything is better is praise: لا يوجد أجمل من هذا.
+    for position in reading.reach(cue.last, 1, 2, CLAUSE):
+        if reading.words[position].key in reading.vocabulary.elatives and reading.key_at(position + 1) in _THAN:
+            return False
+    return True
+
+
+def _is_pronoun(reading: Reading, cue: Cue) -> bool:
+    """Whether ما exclaims (ما أجمله), or means “what” (كل ما, أجمل ما, ما أعجبني هو الموقع)."""
+    elatives, heads = reading.vocabulary.elatives, reading.vocabulary.relative_heads
+    following = reading.key_at(cue.last + 1)
+    if reading.key_at(cue.first) == "ما" and any(following.removesuffix(end) in elatives for end in _OBJECTS):
+        return True
+    previous = "" if reading.words[cue.first].joined else reading.key_at(cue.first - 1)
+    if any(key in heads or key in elatives for key in (previous, previous.removeprefix("و"))):
+        return True
+    return any(
         reading.key_at(position) in _CLEFT_PRONOUNS and not reading.words[position].joined
         for position in reading.reach(cue.last, 1, 3, CLAUSE)[1:]
     )
 
 
 def _right_scope(reading: Reading, cue: Cue, settings: Settings) -> Scope:
-    role, words = reading.role_at(cue.first), reading.words
     by_clause = "clause_boundaries" in settings.rules
-    size = min(settings.window, _ABSENCE_WINDOW) if role == "absence" and by_clause else settings.window
-    fused = role == "fused_negator"
+    size = min(settings.window, _ABSENCE_WINDOW) if cue.role.name == "absence" and by_clause else settings.window
+    fused = cue.role.name == "fused_negator"
     reach = reading.reach(cue.last, 1, size - fused, CLAUSE if by_clause else NO_BOUNDARY)
     start = cue.first if fused else reach.start
-    after_opinion = False
+    spent = fused and cue.entry is not None
     for position in reach:
-        if reading.role_at(position) == "exception":
+        if "exception" in settings.rules and reading.role_at(position) == "exception":
             return Scope(cue, range(start, position), restricted=True)
-        # و starts a new clause, unless it joins two opinion words under one absence: عدم النظافة والراحة.
-        if by_clause and words[position].joined and not (after_opinion and words[position].definite):
+        if by_clause and _ends_scope(reading, position, spent):
             return Scope(cue, range(start, position))
-        after_opinion = position in reading.matches
+        spent = spent or position in reading.matches
     return Scope(cue, range(start, reach.stop))
 
 
+def _ends_scope(reading: Reading, position: int, spent: bool) -> bool:
+    """A new clause starts at و, and after the opinion word, unless a second is listed: عدم النظافة والراحة."""
+    word, before = reading.words[position], reading.key_at(position - 1)
+    if before == "او" or word.key == "او" or (word.joined and word.definite and position - 1 in reading.matches):
+        return False
+    if position in reading.matches and (not word.key.isalpha() or (word.role and word.role.name == "negator")):
+        return True  # an emoji, or a phrase with its own negator
+    return word.joined or (spent and not (word.definite and position - 1 in reading.matches))
+
+
 def _cancels(reading: Reading, earlier: Scope, cue: Cue) -> bool:
-    """لا يمكن ألا تحبه and ليس غير مفيد; but not لا لا, nor a negator that comes after the first has found its word."""
+    """ليس غير مفيد and لا يمكن ألا تحبه; but not لا لا, nor a negator that follows the first one's opinion word."""
+    if earlier.kind != "negation" or cue.first not in earlier.tokens or reading.words[cue.first].joined:
+        return False
     between = range(earlier.cue.last + 1, cue.first)
-    return (
-        earlier.kind == "negation"
-        and cue.first in earlier.tokens
-        and not reading.words[cue.first].joined
-        and not any(position in reading.matches for position in between)
-        and (
-            (
-                reading.key_at(cue.first) in ("غير", "الا", "بلا", "عديم", "عديمة")
-                and not any(reading.words[position].counted for position in between[1:] or between[:0])
-                and (not between or reading.key_at(cue.first) != "غير")
-            )
-            or reading.key_at(cue.first - 1) == "ان"
-        )
-    )
+    if any(position in reading.matches for position in between):
+        return False
+    key = reading.key_at(cue.first)
+    if key == "الا" or reading.key_at(cue.first - 1) == "ان":
+        return True
+    adjacent = not any(reading.words[position].counted for position in between)
+    return adjacent and (key in _PRIVATIVES or cue.role.name == "absence")
 
 
 def _left_scope(reading: Reading, cue: Cue, earlier: list[Scope], settings: Settings) -> Scope | None:

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from wifaq.polarity.explanation import Match, Operation, Operator, Step
 from wifaq.polarity.lexicon import Entry
-from wifaq.polarity.terms import TOKEN
 from wifaq.polarity.vocabulary import Phrase, Role, Vocabulary, Word
 
 
@@ -21,7 +20,7 @@ class Cue(Struct, gc=False):
 
 class Reading:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        pieces = TOKEN.split(text)
+        pieces = vocabulary.tokens.split(text, concurrent=False)  # releasing the GIL costs time
         self.vocabulary = vocabulary
         self.words: list[Word] = list(map(vocabulary.__getitem__, pieces[1::2]))
         self._edges = list(accumulate(map(len, pieces)))
@@ -32,13 +31,14 @@ class Reading:
         self._find_cues()
 
     def _find_cues(self) -> None:
-        words, taken = self.words, -1
+        words, taken, last = self.words, -1, len(self.words) - 1
         for first in [position for position, word in enumerate(words) if word.notable]:
             if first <= taken:
                 continue
             word = words[first]
             taken, role, entry = first, word.role, word.entry
-            if word.phrases and (longest := self._longest_phrase(word.phrases, first)):
+            continues = word.phrases and first < last and not word.next_keys.isdisjoint(words[first + 1].keys)
+            if continues and (longest := self._longest_phrase(word.phrases, first)):
                 taken, phrase = longest
                 role, entry = phrase.role, phrase.entry
             if role and not (entry and role.name == "plain"):

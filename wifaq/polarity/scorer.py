@@ -1,6 +1,6 @@
 """The rule classifier itself. Every score is worked out with its explanation, so the two cannot differ."""
 
-from wifaq.polarity import arithmetic, discourse
+from wifaq.polarity import arithmetic, discourse, weights
 from wifaq.polarity.explanation import Explanation, Verdict
 from wifaq.polarity.negation import Scope, negation_scopes
 from wifaq.polarity.reading import Cue, Reading, apply
@@ -23,11 +23,10 @@ class Scorer:
         reading = Reading(text, self.vocabulary)
         if reading.cues:
             self._apply_operators(reading)
-        if "spoiled_praise" in rules:
-            discourse.override_spoiled_praise(reading)
-        if reading.cues:
             discourse.weigh_clauses(reading, rules)
-        discourse.weigh_text(reading, rules)
+        if rules:
+            weights.weigh_words(reading, rules)
+            weights.weigh_text(reading, rules)
         matches = list(reading.matches.values())
         score = arithmetic.aggregate([match.score for match in matches], settings.aggregation)
         return Explanation(

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import Struct, field
 
 from wifaq.polarity.lexicon import Entry, Lexicon, Operators
-from wifaq.polarity.terms import CLAUSE_MARKS, SENTENCE_MARKS, term_key, term_words
-from wifaq.text.affixes import EITHER, NOUN, VERB, Cut, stems_among
-from wifaq.text.morphology import AnalyzerName, analyzer
+from wifaq.polarity.lookup import Lookup
+from wifaq.polarity.terms import CLAUSE_MARKS, SENTENCE_MARKS, term_key, term_words, token_pattern
+from wifaq.text.affixes import VERB, Cut, stems_among
+from wifaq.text.morphology import AnalyzerName, analyzer, dictionary_lemma
 from wifaq.text.normalize import bare
-from wifaq.text.spelling import loose_spellings, spelling_key, unstretched
+from wifaq.text.patterns import could_be_adjective
+from wifaq.text.spelling import loose_spellings, unstretched, written_and_key
 
 CLAUSE, SENTENCE, NO_BOUNDARY = 1, 2, 3
 _WRITTEN = "="  # marks the phrase keys that must be met as written, which is how operators match
-_KINDS = {None: EITHER, "noun": NOUN, "adjective": NOUN, "adverb": NOUN, "verb": VERB}
+_MOST_WORDS_KEPT = 300_000
+_ARTICLES = ("ال", "وال", "بال", "فال", "لل", "وبال", "ولل")
 
 # Each list's role, and the rule without which it is not an operator. A word in two lists takes the first.
 _ROLES = (
     ("false_negators", "plain", "false_negators"),
+    ("exceptives", "exception", None),
     ("right_negators", "negator", None),
     ("dialect_negators", "negator", None),
     ("left_negators", "left_negator", None),
@@ -33,13 +38,11 @@ _ROLES = (
     ("wishes", "wishes", "wishes"),
     ("modals", "modality", "modality"),
     ("questions", "questions", "questions"),
-    ("exceptives", "exception", "exception"),
     ("clause_openers", "opener", None),
 )
 _OPENS_CLAUSE = ("contrast", "concession", "opener")
 # Negators written onto their verb: لايوجد, مايستاهل, and the dialects' ما…ش in معجبنيش.
-_FUSED_NEGATOR = re.compile(r"[وف]?(?:(?:ما?)(?P<circumfixed>.{3,}?)ي?ش|(?:ما|لا)(?P<prefixed>.{3,}))")
-_IMPERFECT = re.compile("ب?[يتنا]...")
+_FUSED_NEGATOR = re.compile(r"[وف]?(?:(?:ما?)(?P<circumfixed>.{3,})ش|(?:ما|لا)(?P<prefixed>.{3,}))")
 
 
 class Role(Struct, frozen=True, gc=False):
@@ -61,15 +64,16 @@ class Word(Struct, gc=False):
     role: Role | None = None
     keys: tuple[str, ...] = ()  # under which it can be part of a phrase
     phrases: tuple[Phrase, ...] = ()  # that it starts
+    next_keys: frozenset[str] = frozenset()  # that continue one of them
     counted: bool = True  # in a window: neither a stop word nor punctuation
     joined: bool = False  # by و or ف
     definite: bool = False
+    topical: bool = False  # names or narrates, and does not judge
     boundary: int = 0
     notable: bool = False
 
 
-_NEGATOR, _PLAIN = Role("negator"), Role("plain")
-_FUSED = Role("fused_negator")
+_PLAIN, _FUSED_NEGATOR_ROLE, _FILM_OR_NEGATOR = Role("plain"), Role("fused_negator"), Role("film_or_negator")
 _MARKS = {mark: Word(mark, counted=False, boundary=CLAUSE) for mark in CLAUSE_MARKS} | {
     mark: Word(mark, counted=False, boundary=SENTENCE) for mark in SENTENCE_MARKS
 }
@@ -91,33 +95,44 @@ def _roles(operators: Operators, rules: frozenset[str]) -> Iterator[tuple[str, R
                 yield term, Role(role, terms[term] if isinstance(terms, dict) else 0)
 
 
+def _is_topical(entry: Entry, cut: Cut) -> bool:
+    """Whether a word names or narrates, where an adjective or a verb in the first person judges."""
+    if cut.suffix.endswith("ني") or (cut.prefix.endswith(("ا", "ب")) and cut.imperfect):
+        return False
+    if cut.kinds == VERB or entry.part_of_speech == "verb":
+        return cut.imperfect
+    if entry.part_of_speech:
+        return entry.part_of_speech == "noun"
+    return entry.term.isalpha() and not could_be_adjective(entry.term)
+
+
 class Vocabulary(dict[str, Word]):
     """Maps a token to its `Word`, working out each distinct token once."""
-
-    _LIMIT = 300_000
 
     def __init__(self, lexicon: Lexicon, analyzer_name: AnalyzerName, rules: frozenset[str]) -> None:
         super().__init__(_MARKS)
         operators = lexicon.operators
+        self.tokens = token_pattern(entry.term for entry in lexicon.entries if entry.term.isascii())
         self.relative_heads, self.elatives = _keys(operators.relative_heads), _keys(operators.elatives)
-        self._analyzer = analyzer(analyzer_name)
-        self._by_part_of_speech = "part_of_speech" in rules
-        self._stop_words = _keys(operators.stop_words)
-        self._plain = _keys(operators.plain_words)
         self._phrases = Phrase()
+        self._started_by = cache(self._find_started)
         self._phrase_keys: set[str] = set()
-        self._entries: dict[str, list[Entry]] = {}
-        self._wildcards: list[tuple[re.Pattern[str], Entry]] = []
         self._roles: dict[str, Role] = {}
         for term, role in [*_roles(operators, rules), *((term, _PLAIN) for term in operators.plain_words)]:
-            self._add_operator(term_words(term), role)
+            self._add_operator(term, role)
+        single_words = []
         for entry in lexicon.entries:
-            self._add_entry(entry)
-        for key, entries in list(self._entries.items()):
-            for spelling in loose_spellings(key):
-                self._entries.setdefault(spelling, entries)
-        self._function_words = self._stop_words | self._roles.keys()
-        self._stems = self._entries.keys() | self._phrase_keys | self._plain
+            if " " in (key := term_key(entry.term)):
+                phrase = self._phrase(key.strip("*").split())
+                phrase.entry = phrase.entry or entry
+            else:
+                single_words.append((key, entry))
+        self._plain = _keys(operators.plain_words)
+        self._lookup = Lookup(single_words, self._plain, analyzer(analyzer_name), "part_of_speech" in rules)
+        self._function_words = _keys(operators.stop_words) | self._roles.keys()
+        self._whole_words = self._lookup.exact.keys() | self._plain
+        self._stems = self._lookup.stems | self._phrase_keys
+        self._operator_words = {key[1:] for key in self._phrase_keys if key.startswith(_WRITTEN)}
 
     def _phrase(self, keys: list[str]) -> Phrase:
         node = self._phrases
@@ -128,99 +143,93 @@ class Vocabulary(dict[str, Word]):
                 self._phrase_keys.add(spelling)
         return node
 
-    def _add_operator(self, keys: list[str], role: Role) -> None:
+    def _add_operator(self, term: str, role: Role) -> None:
+        keys = term_words(term)
         if len(keys) > 1:
             node = self._phrase([_WRITTEN + key for key in keys])
             node.role = node.role or role
         elif keys and role is not _PLAIN:
-            for spelling in _spellings(keys[0]):
+            for spelling in (bare(term), *_spellings(keys[0])):
                 self._roles.setdefault(spelling, role)
 
-    def _add_entry(self, entry: Entry) -> None:
-        key = term_key(entry.term)
-        if " " in key:
-            node = self._phrase(key.strip("*").split())
-            node.entry = node.entry or entry
-        elif key.strip("*") not in (key, ""):
-            self._wildcards.append((re.compile(".*".join(map(re.escape, key.split("*")))), entry))
-        else:
-            self._entries.setdefault(key, []).append(entry)
-
     def __missing__(self, token: str) -> Word:
-        if len(self) > self._LIMIT:
+        if len(self) > _MOST_WORDS_KEPT:
             self.clear()
             self.update(_MARKS)
-        key = spelling_key(token)
-        word = self._read(key, token)
+        word = self._read(token)
         if not (word.entry or word.role):
-            for spelling in unstretched(key):
-                other = self._read(spelling, spelling)
-                if other.notable or other.keys:
+            for spelling in unstretched(word.key):
+                if (other := self._read(spelling)).notable and not dictionary_lemma(token):
                     word = other
                     break
         self[token] = word
         return word
 
-    def _read(self, key: str, token: str) -> Word:
-        word = Word(key)
-        stems = stems_among(key, self._stems)
-        is_entry = key in self._entries
-        if key.startswith(("و", "ف")) and key not in self._function_words and not is_entry:
-            word.joined = key[0] == "و"
-            if key[1:] in self._function_words and key not in self._plain:
-                word.key, word.joined = key[1:], True
-        if word.key in self._function_words:
-            word.role = self._roles.get(word.key)
-            word.counted = word.role is not None or word.key not in self._stop_words
-            word.joined = word.joined or key == "و"
-            word.boundary = CLAUSE if word.role and word.role.name in _OPENS_CLAUSE else 0
-            word.entry = self._entry(word.key, EITHER)
+    def _read(self, token: str) -> Word:
+        written, key = written_and_key(token)
+        # The whole word comes first: فقط is not ف + قط.
+        if key in self._function_words:
+            word = self._function_word(written, key, joined=key == "و")
+        elif key[:1] in "وف" and key[1:] in self._function_words and key not in self._whole_words:
+            word = self._function_word(written[1:], key[1:], joined=True)
             if key == "فلم":
-                word.role = Role("film_or_negator")
+                word.role = _FILM_OR_NEGATOR
         else:
-            self._look_up(word, token, stems)
-        written = {_WRITTEN + key, _WRITTEN + word.key, _WRITTEN + key[word.joined :], word.key}
-        word.keys = (*sorted(written & self._phrase_keys), *[stem for stem, _ in stems if stem in self._phrase_keys])
+            word = self._content_word(written, key)
+        if key in self._operator_words or (word.joined and key[1:] in self._operator_words):
+            word.keys += (_WRITTEN + key, _WRITTEN + key[1:]) if word.joined else (_WRITTEN + key,)
         if word.keys:
-            starts = self._phrases.following
-            word.phrases = tuple([starts[key] for key in dict.fromkeys(word.keys) if key in starts])
+            word.phrases, word.next_keys = self._started_by(word.keys)
         word.notable = bool(word.entry or word.role or word.phrases)
         return word
 
-    def _entry(self, stem: str, kinds: int) -> Entry | None:
-        for entry in self._entries.get(stem, ()):
-            if not self._by_part_of_speech or _KINDS[entry.part_of_speech] & kinds:
-                return entry
-        return None
+    def _find_started(self, keys: tuple[str, ...]) -> tuple[tuple[Phrase, ...], frozenset[str]]:
+        starts = self._phrases.following
+        phrases = tuple(starts[key] for key in dict.fromkeys(keys) if key in starts)
+        return phrases, frozenset(key for phrase in phrases for key in phrase.following)
 
-    def _look_up(self, word: Word, token: str, stems: list[tuple[str, Cut]]) -> None:
-        """Try the word as written, without clitics, without inflection, and then its lemma."""
-        key = word.key
-        word.definite = key[word.joined :].startswith("ال")
-        if key.startswith(("بعدم", "لعدم", "العدم", "وعدم")):
-            word.role = self._roles.get("عدم")
-        for stem, cut in stems:
-            if (entry := self._entry(stem, cut.kinds)) and self._believable(token, stem, cut):
-                word.entry, word.joined = entry, cut.conjunction
-                return
-            if stem in self._plain:
-                return
-        if self._read_fused_negator(word, token):
-            return
-        lemma = spelling_key(self._analyzer.lemma(bare(token)))
-        word.entry = self._entry(lemma, NOUN if word.definite else EITHER)
-        if self._wildcards and not word.entry:
-            word.entry = next((entry for pattern, entry in self._wildcards if pattern.fullmatch(key)), None)
+    def _function_word(self, written: str, key: str, joined: bool) -> Word:
+        role = self._roles.get(written) or self._roles.get(key)  # the hamza tells ألا from إلا
+        return Word(
+            key,
+            entry=self._lookup.exact.get(key, [None])[0],
+            role=role,
+            keys=(key, "و" + key) if joined else (key,),
+            counted=role is not None,
+            joined=joined,
+            boundary=CLAUSE if role and role.name in _OPENS_CLAUSE else 0,
+        )
 
-    def _believable(self, token: str, stem: str, cut: Cut) -> bool:
-        return len(stem) > 2 or cut.definite or not (cut.prefix or cut.suffix)
+    def _content_word(self, written: str, key: str) -> Word:
+        joined = key[:1] == "و" and not dictionary_lemma(written)
+        word = Word(key, joined=joined, definite=key.startswith(_ARTICLES))
+        if stems := stems_among(key, self._stems):
+            word.keys = tuple(
+                [
+                    stem
+                    for stem, cut in stems
+                    if stem in self._phrase_keys and (len(stem) > 2 or cut.article or stem == key)
+                ]
+            )
+            if found := self._lookup.by_stem(written, stems):
+                word.entry, cut = found
+                word.joined = cut.conjunction
+                word.definite = cut.article
+                word.topical = word.entry is not None and _is_topical(word.entry, cut)
+                return word
+        if not self._read_fused_negator(word, written):
+            word.entry = self._lookup.by_lemma(written, key)
+            word.topical = True
+        return word
 
-    def _read_fused_negator(self, word: Word, token: str) -> bool:
+    def _read_fused_negator(self, word: Word, written: str) -> bool:
         fused = _FUSED_NEGATOR.fullmatch(word.key)
-        if not fused or self._analyzer.knows(bare(token)):
+        if not fused or dictionary_lemma(written[word.joined :]):
             return False
-        verb = self[fused["circumfixed"] or fused["prefixed"]]
-        if not (verb.entry or fused["circumfixed"] or verb.key.startswith("ي")):
+        verb = self._read(fused["circumfixed"] or fused["prefixed"])
+        if fused["circumfixed"] and not verb.entry:
+            verb = self._read(verb.key.removesuffix("و").removesuffix("ي"))  # معجبتكيش, محبيتهوش
+        if not (verb.entry or fused["circumfixed"] or verb.key.startswith(("ي", "تو", "كان"))):
             return False
-        word.role, word.entry = _FUSED, verb.entry
+        word.role, word.entry = _FUSED_NEGATOR_ROLE, verb.entry
         return True

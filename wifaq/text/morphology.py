@@ -1,6 +1,6 @@
 """Lemmas and roots behind one interface. Analysers load on first use and see each distinct word once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
@@ -19,7 +19,7 @@ class Analyzer(NamedTuple):
 
     lemma: Callable[[str], str]
     root: Callable[[str], str]
-    knows: Callable[[str], bool]
+    listed_lemma: Callable[[str], str | None]  # quick, and None rather than a guess
 
 
 def installed_analyzers() -> list[AnalyzerName]:
@@ -34,9 +34,9 @@ def analyzer(name: AnalyzerName = "simplemma") -> Analyzer:
         return Analyzer(
             lemma=lambda word: (_alkhalil(word) or (word, word))[0],
             root=lambda word: (_alkhalil(word) or (word, word))[1],
-            knows=lambda word: _alkhalil(word) is not None,
+            listed_lemma=lambda word: (_alkhalil(word) or (None,))[0],
         )
-    return Analyzer(_remembered(_simplemma_lemma), _remembered(_isri_root), _simplemma_knows)
+    return Analyzer(_remembered(_simplemma_lemma), _remembered(_isri_root), dictionary_lemma)
 
 
 @_remembered
@@ -51,10 +51,16 @@ def _alkhalil(word: str) -> tuple[str, str] | None:
     return lemma, bare(readings[0].root or lemma)
 
 
-def _simplemma_knows(word: str) -> bool:
-    import simplemma
+@cache
+def _dictionary() -> Mapping[str, str]:
+    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
-    return bool(word) and simplemma.is_known(word, lang="ar")
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("ar")
+
+
+def dictionary_lemma(word: str) -> str | None:
+    """The lemma that simplemma's dictionary lists. It has inflected words, but few with clitics."""
+    return _dictionary().get(word)
 
 
 def _simplemma_lemma(word: str) -> str:

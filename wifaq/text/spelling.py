@@ -5,16 +5,25 @@ import re
 from wifaq.text.normalize import bare, fold
 
 _SKIN_TONES = re.compile("[\U0001f3fb-\U0001f3ff]")
-_PLAIN_LETTERS = re.compile("[ءؤئ-غف-وي]+")
+_ARABIC_LETTERS = re.compile("[ء-غف-ي]+")
 _STRETCH = re.compile(r"(.)\1{2,}|([اوي])\2|(.)\3$")
 
 
+def written_and_key(word: str) -> tuple[str, str]:
+    """The word without its marks, and its `spelling_key`."""
+    if _ARABIC_LETTERS.fullmatch(word):  # most words, which need none of the slow steps
+        key = word.replace("أ", "ا").replace("إ", "ا").replace("آ", "ا").replace("ى", "ي")
+    else:
+        word = _SKIN_TONES.sub("", bare(word))
+        key = "ة".join(map(fold, word.split("ة")))
+    if word.endswith("أ"):
+        key = key[:-1] + "أ"
+    return word, key.replace("يء", "يئ")
+
+
 def spelling_key(word: str) -> str:
-    """`fold`, except that a final ة or أ stays: nobody writes them by mistake, and كرة is not كره."""
-    if not _PLAIN_LETTERS.fullmatch(word):
-        written = _SKIN_TONES.sub("", bare(word))
-        word = fold(written[:-1]) + written[-1] if written.endswith(("ة", "أ")) else fold(written)
-    return word.replace("يء", "يئ")
+    """`fold`, except that ة and a final أ stay: nobody writes them by mistake, and كرة is not كره."""
+    return written_and_key(word)[1]
 
 
 def loose_spellings(key: str) -> list[str]:

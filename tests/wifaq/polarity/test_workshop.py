@@ -104,4 +104,4 @@ def test_the_size_table_shows_each_phase_at_its_last_step(four_words):
 
 def test_uses_of_an_entry_in_any_form(four_words):
     texts = ["لا شيء", "قصة جيدة", "ممل وبالجيدين"]
-    assert list(find_uses(four_words, four_words.entries[1], texts)) == [Use(1, 4, 8, 1), Use(2, 4, 13, 1)]
+    assert list(find_uses(four_words, four_words.entries[1], texts)) == [Use(1, 4, 8, 1), Use(2, 4, 13, 0.5)]

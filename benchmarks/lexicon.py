@@ -1,0 +1,95 @@
+"""Accuracy and speed of the rule classifier: python benchmarks/lexicon.py DATA_FOLDER [--development-only]"""
+
+import argparse
+import csv
+import time
+import zlib
+from pathlib import Path
+
+from wifaq.learning.metrics import Scores
+from wifaq.polarity.classifier import LexiconClassifier
+from wifaq.polarity.experiments import verdict_scores
+from wifaq.polarity.settings import RULES
+
+Rows = list[tuple[str, str]]
+
+TARGETS = {
+    "hotels/sentences.csv": "86",
+    "nsar/sentences.csv": "82, balanced 75",
+    "restaurants/reviews.csv": "78",
+    "labr/balanced.csv": "72",
+}
+SPEED_FILE, SPEED_TARGET = "labr/all.csv", 200_000
+
+
+def read(path: Path) -> Rows:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [(row["text"], row["label"]) for row in csv.DictReader(file)]
+
+
+def is_held_out(text: str) -> bool:
+    return zlib.crc32(text.encode()) % 3 == 0
+
+
+def scored(classifier: LexiconClassifier, rows: Rows) -> Scores:
+    return verdict_scores([(label, classifier.explain(text).polarity) for text, label in rows])
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{100 * share:.1f}"
+
+
+def report_speed(rows: Rows) -> None:
+    classifier = LexiconClassifier().fit()
+    classifier.explain("تحميل القاموس")  # the lemmatiser loads on first use
+    words = sum(len(text.split()) for text, _label in rows)
+    for name in ("every word new", "words seen before"):
+        started = time.process_time()
+        for text, _label in rows:
+            classifier.explain(text)
+        rate = words / (time.process_time() - started)
+        print(f"Speed on {SPEED_FILE}, {name}: {rate:,.0f} words a second of CPU time (target {SPEED_TARGET:,})")
+
+
+def report_accuracy(parts: dict[str, dict[str, Rows]]) -> None:
+    default, paper = LexiconClassifier(), LexiconClassifier(preset="paper")
+    print("\n| File | Rows | n | Accuracy | Balanced | Undetermined | Paper preset | Its undetermined | Target |")
+    print("| --- " * 9 + "|")
+    for name, target in TARGETS.items():
+        for part, files in parts.items():
+            ours, theirs = scored(default, files[name]), scored(paper, files[name])
+            shares = (ours.accuracy, ours.balanced_accuracy, ours.undetermined, theirs.accuracy, theirs.undetermined)
+            print(f"| {name} | {part} | {ours.n} | {' | '.join(map(percent, shares))} | {target} |")
+
+
+def report_rules(files: dict[str, Rows]) -> None:
+    def accuracies(classifier: LexiconClassifier) -> list[float]:
+        return [100 * (scored(classifier, rows).accuracy or 0) for rows in files.values()]
+
+    print("\nPoints of accuracy lost without each rule, on the development rows:\n")
+    print(f"| Rule | {' | '.join(name.partition('/')[0] for name in files)} | Mean |")
+    print("| --- " * (len(files) + 2) + "|")
+    complete = accuracies(LexiconClassifier())
+    for rule in RULES:
+        without = accuracies(LexiconClassifier(rules={rule: False}))
+        losses = [full - less for full, less in zip(complete, without, strict=True)]
+        print(f"| {rule} | {' | '.join(f'{loss:+.2f}' for loss in (*losses, sum(losses) / len(losses)))} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--development-only", action="store_true", help="leave the held-out third unscored")
+    arguments = parser.parse_args()
+    whole = {name: read(arguments.data / name) for name in TARGETS}
+    parts = {"development": {name: [row for row in rows if not is_held_out(row[0])] for name, rows in whole.items()}}
+    if not arguments.development_only:
+        parts["held out"] = {name: [row for row in rows if is_held_out(row[0])] for name, rows in whole.items()}
+        parts["all"] = whole
+    report_speed(read(arguments.data / SPEED_FILE))
+    report_accuracy(parts)
+    report_rules(parts["development"])
+
+
+if __name__ == "__main__":
+    main()
