@@ -32,7 +32,7 @@ def discard_project(project: Project) -> None:
     delete_in_steps(project.documents.all())
     with transaction.atomic():
         project.delete()
-    for name in _files_under(folder):
+    for name in files_under(folder):
         default_storage.delete(name)
 
 
@@ -44,14 +44,14 @@ def sweep() -> None:
         discard_project(project)
     if (expired := Link.objects.filter(expires_at__lt=now)).exists():
         expired.delete()
-    for name in _files_under(SCRATCH):
+    for name in files_under(SCRATCH):
         if default_storage.get_modified_time(name) < now - SCRATCH_KEPT:
             default_storage.delete(name)
 
 
-def _files_under(folder: str) -> list[str]:
+def files_under(folder: str) -> list[str]:
     try:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
         return []
-    return [f"{folder}/{name}" for name in files] + [f for name in folders for f in _files_under(f"{folder}/{name}")]
+    return [f"{folder}/{name}" for name in files] + [f for name in folders for f in files_under(f"{folder}/{name}")]
