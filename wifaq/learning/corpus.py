@@ -72,7 +72,7 @@ class Stream(NamedTuple):
 
     def bounds(self) -> Rows:
         """Where each text starts, and where the last one ends."""
-        return np.searchsorted(self.rows, np.arange(self.size + 1))
+        return np.concatenate([[0], np.cumsum(np.bincount(self.rows, minlength=self.size))])
 
     def by_text(self) -> list[Rows]:
         return [self.tokens[start:end] for start, end in pairwise(self.bounds().tolist())]

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
 from wifaq.learning.corpus import Corpus, Stream
+from wifaq.learning.folds import Rows
 from wifaq.polarity.lexicon import Lexicon
 
 Keywords = dict[tuple[str, ...], int]
@@ -33,10 +35,9 @@ def with_phrases(stream: Stream, keywords: Keywords) -> tuple[Stream, list[int]]
             terms.append(" ".join(keyword))
 
     tokens, rows = stream.tokens.copy(), stream.rows
-    openings = [phrase[0] * len(terms) + phrase[1] for phrase in phrases]
     lengths = sorted({len(phrase) for phrase in phrases}, reverse=True)
     consumed: list[int] = []
-    for start in np.flatnonzero(np.isin(tokens[:-1] * len(terms) + tokens[1:], openings)).tolist():
+    for start in _openings(tokens, list(phrases), len(terms)):
         if consumed and start <= consumed[-1]:
             continue
         ahead = tuple(tokens[start : start + lengths[0]].tolist())
@@ -46,3 +47,13 @@ def with_phrases(stream: Stream, keywords: Keywords) -> tuple[Stream, list[int]]
                 consumed += range(start + 1, start + length)
                 break
     return stream._replace(terms=terms, tokens=tokens), consumed
+
+
+def _openings(tokens: Rows, phrases: list[tuple[int, ...]], size: int) -> list[int]:
+    """The places where the first two words of some phrase occur."""
+    if not phrases or len(tokens) < 2:
+        return []
+    first, second = np.array([phrase[:2] for phrase in phrases]).T
+    pairs = sparse.csr_array((np.ones(len(phrases), dtype=bool), (first, second)), shape=(size, size))
+    places: list[int] = np.flatnonzero(pairs[tokens[:-1], tokens[1:]]).tolist()
+    return places

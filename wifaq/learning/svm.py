@@ -24,6 +24,7 @@ from wifaq.translation import gettext as _
 
 Values = NDArray[np.float64]
 
+_TOLERANCE = 0.01  # a tenth of liblinear's own default
 _BEST_C = 0.07
 _MANY_TEXTS = 5000  # from here on, the terms of a single text would be most of a model's size
 _KERNEL_STEPS_PER_TEXT = 200  # libsvm has no limit of its own, and may run for hours on unscaled weights
@@ -41,7 +42,7 @@ def fit(method: Method, features: Features, rows: Rows, labels: NDArray[np.str_]
         rarest = 1 if len(rows) < _MANY_TEXTS else 2
         columns = np.flatnonzero((counts.sum(axis=0) >= rarest) | (features.kinds == Block.RULES))
         machine = LinearSVC(
-            C=_BEST_C * settings.c, dual=True, tol=1e-2, intercept_scaling=3, random_state=settings.seed
+            C=_BEST_C * settings.c, dual=True, tol=_TOLERANCE, intercept_scaling=3, random_state=settings.seed
         )
         steps = [Evidence(features.kinds[columns], rarest), machine]
     else:
@@ -107,7 +108,7 @@ def _scaling(settings: Settings) -> list[Any]:
 def _classifier(settings: Settings, texts: int) -> Any:
     if settings.kernel == "linear":
         # The dual solver is the faster, but does not converge on unscaled weights.
-        return LinearSVC(C=settings.c, dual=settings.scaling != "none", tol=1e-3, random_state=settings.seed)
+        return LinearSVC(C=settings.c, dual=settings.scaling != "none", tol=_TOLERANCE, random_state=settings.seed)
     return OneVsRestClassifier(
         SVC(kernel=settings.kernel, C=settings.c, coef0=1.0, max_iter=_KERNEL_STEPS_PER_TEXT * texts)
     )
