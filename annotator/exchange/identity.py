@@ -1,21 +1,126 @@
 """Telling a document that the project already has from a new one, and giving new ones ids of their own."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from hashlib import blake2b
+from typing import NamedTuple
 
-from wifaq.records import Document
+from msgspec.structs import replace
+
+from corpora.bulk import chunks
+from corpora.models import Project
+from wifaq.records import Document, Segment, shifted
+
+_TEXT_DIGITS = 20
 
 
-def fingerprints(documents: Iterable[Document]) -> list[str]:
-    """By id, text and how often that pair came before: repeats within an import differ, and a second import matches."""
-    met = Counter[str]()
-    marks = []
-    for document in documents:
-        digest = blake2b(f"{document.id}\0{document.text}".encode(), digest_size=12).hexdigest()
-        marks.append(f"{digest}{met[digest]:x}")
-        met[digest] += 1
-    return marks
+class Held(NamedTuple):
+    """A document of the project."""
+
+    pk: int
+    key: str
+    fingerprint: str
+
+
+class Sorted(NamedTuple):
+    new: list[Document]
+    known: list[tuple[int, Document]]  # each with the id of its stored document
+
+
+def fingerprint(document: Document) -> str:
+    """A digest of the text, then one of the id that it came with."""
+    text = blake2b(document.text.encode(), digest_size=_TEXT_DIGITS // 2).hexdigest()
+    return text + blake2b(document.id.encode(), digest_size=6).hexdigest()
+
+
+def sort_out(project: Project, documents: Sequence[Document]) -> Sorted:
+    """Each stored document answers for one record at most, so texts that repeat within a file are all kept.
+
+    Known records are given their stored id.
+    """
+    held = list(map(Held._make, project.documents.published().order_by("pk").values_list("pk", "key", "fingerprint")))
+    if not held:
+        return Sorted(list(documents), [])
+    marks = [fingerprint(document) for document in documents]
+    found = _same_id_and_text(project, documents, marks, held)
+
+    def pair_the_rest(mark_of: Callable[[str], Hashable], indexes: Iterable[int]) -> None:
+        used, free = set(found.values()), defaultdict(list)
+        for row in reversed(held):
+            if row not in used:
+                free[mark_of(row.fingerprint)].append(row)
+        for index in indexes:
+            if index not in found and (rows := free.get(mark_of(marks[index]))):
+                found[index] = rows.pop()
+
+    pair_the_rest(lambda mark: mark, range(len(documents)))
+    pair_the_rest(lambda mark: mark[:_TEXT_DIGITS], (i for i, document in enumerate(documents) if not document.id))
+    for index, row in found.items():
+        documents[index].id = row.key
+    rest = _gather_segment_rows(project, [document for i, document in enumerate(documents) if i not in found])
+    return Sorted(rest.new, [(found[index].pk, documents[index]) for index in sorted(found)] + rest.known)
+
+
+def _same_id_and_text(
+    project: Project, documents: Sequence[Document], marks: list[str], held: list[Held]
+) -> dict[int, Held]:
+    """The text may be as it was imported or as it has been corrected; only the second needs reading."""
+    by_key = {row.key: row for row in held}
+    found, differing = {}, []
+    for index, document in enumerate(documents):
+        if row := by_key.get(document.id):
+            if row.fingerprint[:_TEXT_DIGITS] == marks[index][:_TEXT_DIGITS]:
+                found[index] = by_key.pop(row.key)
+            else:
+                differing.append((index, row))
+    for chunk in chunks(differing):
+        texts = dict(project.documents.filter(pk__in=[row.pk for _index, row in chunk]).values_list("pk", "text"))
+        for index, row in chunk:
+            if texts.get(row.pk) == documents[index].text and row.key in by_key:
+                found[index] = by_key.pop(row.key)
+    return found
+
+
+def _gather_segment_rows(project: Project, documents: list[Document]) -> Sorted:
+    """A text with the id and the words of a stored segment is that segment, as when it comes back from another tool."""
+    whole = [document for document in documents if document.id and _is_one_piece(document)]
+    ids = dict(project.segments.current().values_list("key", "pk")) if whole else {}
+    parts: defaultdict[int, list[Segment]] = defaultdict(list)
+    gathered = set()
+    for chunk in chunks(document for document in whole if document.id in ids):
+        rows = project.segments.filter(pk__in=[ids[document.id] for document in chunk])
+        stored = {(key, text): place for key, text, *place in rows.values_list("key", "text", "document", "start")}
+        for document in chunk:
+            if (document.id, document.text) in stored and ids.pop(document.id, None):
+                parent, start = stored[document.id, document.text]
+                parts[parent].append(_moved(document, start))
+                gathered.add(id(document))
+    known = [
+        (pk, Document(id=key, text=text, metadata=metadata, segments=sorted(parts[pk], key=lambda s: s.start)))
+        for chunk in chunks(sorted(parts))
+        for pk, key, text, metadata in project.documents.filter(pk__in=chunk)
+        .order_by("pk")
+        .values_list("pk", "key", "text", "metadata")
+    ]
+    return Sorted([document for document in documents if id(document) not in gathered], known)
+
+
+def _is_one_piece(document: Document) -> bool:
+    ranges = [(segment.start, segment.end) for segment in document.segments or ()]
+    return document.label is None and ranges in ([], [(0, len(document.text))])
+
+
+def _moved(document: Document, start: int) -> Segment:
+    segment = document.segments[0] if document.segments else Segment(start=0, end=len(document.text))
+    decision = segment.decision
+    return replace(
+        segment,
+        start=start,
+        end=start + segment.end,
+        annotations=[replace(work, expressions=shifted(work.expressions, start)) for work in segment.annotations],
+        decision=decision and replace(decision, expressions=shifted(decision.expressions, start)),
+        gold_expressions=shifted(segment.gold_expressions, start),
+    )
 
 
 class Keys:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from annotator.models import Decision
@@ -11,40 +11,40 @@ from corpora.models import Project, Segment
 from wifaq import records
 
 _WORK = [f"annotations__{name}" for name in ("member", "version", "polarity", "expressions", "unsure", "note")]
+_SKIPPED = Segment.State.SKIPPED.value
+_by_name = attrgetter("annotator")
 
 
 def documents_of(project: Project) -> Iterator[records.Document]:
-    """Every document in order, with its current segments, annotations and decisions. Streams, in four queries."""
-    rows = (
-        project.segments.current()
-        .order_by("position", "annotations__member_id")
-        .values_list("document", "pk", "key", "start", "end", "state", *_WORK)
-    )
-    documents = (
-        project.documents.published().order_by("pk").values_list("pk", "key", "text", "label", "metadata", "training")
-    )
-    names = dict(project.members.values_list("pk", "name"))
-    decisions = {decision.pk: decision for decision in Decision.objects.filter(member__project=project)}
+    """Every document in order, with its current segments, annotations and decisions. Streams, in five queries."""
+    # An import that ends between the queries must be in none of them.
+    batches = list(project.batches.filter(published=True).values_list("pk", flat=True))
+    segments = project.segments.current().order_by("position")
+    rows = segments.values_list("document", "pk", "key", "start", "end", "state", *_WORK)
+    documents = project.documents.filter(batch__in=batches).order_by("pk")
     by_document = groupby(rows.iterator(), itemgetter(0))
     next_id, next_rows = next(by_document, (0, iter(())))
-    for pk, key, text, label, metadata, training in documents.iterator():
-        while 0 < next_id < pk:  # a document deleted between the two queries
+    decisions = {decision.pk: decision for decision in Decision.objects.filter(member__project=project)}
+    names = dict(project.members.values_list("pk", "name"))
+    for pk, key, text, label, metadata, training in documents.values_list(
+        "pk", "key", "text", "label", "metadata", "training"
+    ).iterator():
+        while 0 < next_id < pk:  # a document that came or went between the queries
             next_id, next_rows = next(by_document, (0, iter(())))
-        segments = []
+        found = []
         if next_id == pk:
-            segments = [_segment(list(work), names, decisions) for _, work in groupby(next_rows, itemgetter(1))]
+            found = [_segment(list(work), names, decisions) for _, work in groupby(next_rows, itemgetter(1))]
             next_id, next_rows = next(by_document, (0, iter(())))
         own_label: Any = label or None
-        yield records.Document(
-            id=key, text=text, label=own_label, metadata=metadata, training=training, segments=segments
-        )
+        yield records.Document(id=key, text=text, label=own_label, metadata=metadata, training=training, segments=found)
 
 
 def _segment(rows: list[Any], names: dict[int, str], decisions: dict[int, Decision]) -> records.Segment:
     _, pk, key, start, end, state, anyone = rows[0][:7]
     work = rows if anyone else []
-    segment = records.Segment(id=key, start=start, end=end, skipped=state == Segment.State.SKIPPED)
-    segment.annotations = [records.Annotation(names[row[6]], *row[8:]) for row in work]
+    segment = records.Segment(id=key, start=start, end=end, skipped=state == _SKIPPED)
+    # By name, so that an export does not depend on the order in which people joined.
+    segment.annotations = sorted([records.Annotation(names[row[6]], *row[8:]) for row in work], key=_by_name)
     if decision := decisions.get(pk):
         segment.decision = decision_record(decision, {str(row[6]): row[7] for row in work}, names[decision.member_id])
     return segment

@@ -1,11 +1,13 @@
-"""Records written as rows, many at a time."""
+"""Records written as rows, many at a time. Rows are worked out before their transaction, to keep it short."""
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
-from annotator.models import Annotation, BulkDecision, Decision, Standing
+from annotator.models import Annotation, Decision, Standing
 from annotator.models.fields import stored_expressions
 from annotator.standings import STANDING_FIELDS, standing_row
 from corpora.bulk import insert_rows, stored_time
@@ -14,93 +16,71 @@ from wifaq import records
 from wifaq.text.normalize import fold
 
 Placed = Sequence[tuple[int, records.Segment]]  # each record with the id of its stored segment
+Marked = Sequence[tuple[str, records.Document]]  # each record with its fingerprint
+
+_DOCUMENT_FIELDS = ("project", "batch", "key", "fingerprint", "text", "label", "metadata", "training")
+_SEGMENT_FIELDS = ("document", "project", "batch", "key", "start", "end", "state", "text", "folded")
+_ANNOTATION_FIELDS = ("segment", "member", "polarity", "expressions", "unsure", "note", "saved_at", "started_at")
+_RULING_FIELDS = ("polarity", "expressions", "excluded", "reason", "referred")
+_DECISION_FIELDS = ("segment", "member", "seen", "decided_at", *_RULING_FIELDS)
 
 
-def write_documents(batch: Batch, documents: Sequence[tuple[str, records.Document]]) -> Placed:
-    """Write documents, given with their fingerprints, and their segments. Returns the segments that carry work."""
-    project = batch.project_id
-    insert_rows(
-        Document,
-        ("project", "batch", "key", "fingerprint", "text", "label", "metadata", "training"),
-        [
-            (
-                project,
-                batch.pk,
-                d.id,
-                mark,
-                d.text,
-                d.label or "",
-                json.dumps(d.metadata) if d.metadata else "{}",
-                d.training,
-            )
-            for mark, d in documents
-        ],
-    )
-    ids = list(batch.documents.order_by("-pk").values_list("pk", flat=True)[: len(documents)])[::-1]
-    segments, rows = [], []
-    for pk, (_, document) in zip(ids, documents, strict=True):
-        usual = (Segment.State.TRAINING if document.training else Segment.State.LIVE).value
-        for segment in document.segments or ():
-            text = document.text[segment.start : segment.end]
-            state = Segment.State.SKIPPED.value if segment.skipped else usual
-            rows.append((project, batch.pk, pk, segment.id, segment.start, segment.end, state, text, fold(text)))
-            segments.append(segment)
-    insert_rows(Segment, ("project", "batch", "document", "key", "start", "end", "state", "text", "folded"), rows)
-    if not any(map(carries_work, segments)):
+def write_documents(batch: Batch, documents: Marked) -> list[int]:
+    """Write documents without their segments, and return their ids."""
+    owners = batch.project_id, batch.pk
+    rows = [
+        (*owners, d.id, mark, d.text, d.label or "", json.dumps(d.metadata) if d.metadata else "{}", d.training)
+        for mark, d in documents
+    ]
+    with transaction.atomic():
+        insert_rows(Document, _DOCUMENT_FIELDS, rows)
+        batch.save(update_fields=["touched_at"])
+    return list(batch.documents.order_by("-pk").values_list("pk", flat=True)[: len(rows)])[::-1]
+
+
+def write_segments(batch: Batch, segments: Sequence[tuple[int, records.Document, records.Segment]]) -> Placed:
+    """Write segments, each given after its document's id and record. Returns those that carry work."""
+    live, training, skipped = (Segment.State[name].value for name in ("LIVE", "TRAINING", "SKIPPED"))
+    owners = batch.project_id, batch.pk
+    rows = []
+    for pk, document, segment in segments:
+        text = document.text[segment.start : segment.end]
+        state = skipped if segment.skipped else training if document.training else live
+        rows.append((pk, *owners, segment.id, segment.start, segment.end, state, text, fold(text)))
+    with transaction.atomic():
+        insert_rows(Segment, _SEGMENT_FIELDS, rows)
+        batch.save(update_fields=["touched_at"])
+    if not any(carries_work(segment) for _pk, _document, segment in segments):
         return []
-    stored = Segment.objects.filter(document__in=ids).order_by("pk").values_list("pk", flat=True)
-    return [(pk, segment) for pk, segment in zip(stored, segments, strict=True) if carries_work(segment)]
+    written = Segment.objects.filter(document__gte=segments[0][0], document__lte=segments[-1][0], batch=batch)
+    ids = sorted(written.values_list("pk", flat=True))[-len(rows) :]
+    return [(pk, segment) for pk, (*_, segment) in zip(ids, segments, strict=True) if carries_work(segment)]
 
 
 def carries_work(segment: records.Segment) -> bool:
     return bool(segment.annotations or segment.decision)
 
 
-def write_work(placed: Placed, authors: Mapping[str, int], bulk: BulkDecision | None) -> None:
-    """Write annotations, decisions and standings. `bulk` stands for the bulk decisions that the records mention."""
+def write_work(placed: Placed, authors: Mapping[str, int]) -> None:
+    """Write annotations and decisions, and the standings that they give by themselves."""
     now = stored_time(timezone.now())
-    insert_rows(
-        Annotation,
-        ("segment", "member", "polarity", "expressions", "unsure", "note", "saved_at", "started_at"),
-        [
-            (pk, authors[a.annotator], a.polarity, stored_expressions(a.expressions), a.unsure, a.note, now, now)
-            for pk, segment in placed
-            for a in segment.annotations
-        ],
-    )
-    insert_rows(
-        Decision,
-        (
-            "segment",
-            "member",
-            "polarity",
-            "expressions",
-            "excluded",
-            "reason",
-            "referred",
-            "bulk",
-            "seen",
-            "decided_at",
-        ),
-        [
-            (
-                *(
-                    pk,
-                    authors[d.adjudicator],
-                    d.polarity,
-                    stored_expressions(d.expressions),
-                    d.excluded,
-                    d.reason,
-                    d.stale,
-                ),
-                bulk.pk if bulk and d.bulk else None,
-                json.dumps({authors[a.annotator]: 1 for a in segment.annotations}),
-                now,
-            )
-            for pk, segment in placed
-            if (d := segment.decision)
-        ],
-    )
-    insert_rows(
-        Standing, STANDING_FIELDS, [standing_row(pk, s.annotations, s.decision) for pk, s in placed], replace=True
-    )
+    annotations = [
+        (pk, authors[a.annotator], a.polarity, stored_expressions(a.expressions), a.unsure, a.note, now, now)
+        for pk, segment in placed
+        for a in segment.annotations
+    ]
+    decisions = [
+        (pk, authors[d.adjudicator], json.dumps({authors[a.annotator]: 1 for a in s.annotations}), now, *_ruling(d))
+        for pk, s in placed
+        if (d := s.decision)
+    ]
+    standings = [standing_row(pk, segment.annotations, segment.decision) for pk, segment in placed]
+    with transaction.atomic():
+        insert_rows(Annotation, _ANNOTATION_FIELDS, annotations)
+        insert_rows(Decision, _DECISION_FIELDS, decisions)
+        insert_rows(Standing, STANDING_FIELDS, standings, replace=True)
+
+
+def _ruling(decision: records.Decision) -> tuple[Any, ...]:
+    expressions = stored_expressions(decision.expressions)
+    return decision.polarity, expressions, decision.excluded, decision.reason, decision.stale

@@ -1,0 +1,93 @@
+from collections.abc import Mapping
+from typing import IO, Annotated, Any
+
+import msgspec
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from msgspec import Meta, Struct
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.exchange.exporting import ARCHIVE, export_file
+from annotator.exchange.importing import refuse_archives
+from annotator.exchange.jobs import start_import
+from annotator.exchange.uploads import Receiver, keep_upload, sources_of
+from annotator.gold.store import gold_version
+from corpora.access import Need, access_to, signed_in
+from corpora.api.schema import documented
+from corpora.api.structs import Problem, query
+from corpora.downloads import download
+from corpora.jobs.views import JobStatus
+from wifaq.errors import WifaqError
+from wifaq.formats.options import ReadOptions
+from wifaq.formats.writing import FORMATS
+
+_UPLOAD = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": {"type": "array", "items": {"type": "string", "format": "binary"}},
+        "options": {
+            "type": "string",
+            "description": 'JSON, such as {"as_segments": true}. Its keys: '
+            + ", ".join(name for name in ReadOptions.__struct_fields__ if name != "keep_labels"),
+        },
+    },
+}
+
+
+class UploadParser(MultiPartParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        request = (parser_context or {})["request"]
+        request.upload_handlers = [Receiver(request)]
+        return super().parse(stream, media_type, parser_context)
+
+
+@extend_schema(request={"multipart/form-data": _UPLOAD}, responses={202: JobStatus, "4XX": Problem})
+@api_view(["POST"])
+@parser_classes([UploadParser])
+def import_files(request: Request, slug: str) -> Response:
+    """Import files. Gives the job, to be followed at /api/jobs/{id}/; its notes say what was read and skipped."""
+    access = access_to(signed_in(request), slug, Need.MANAGE)
+    sources = sources_of(request.FILES.getlist("file"))
+    if not sources:
+        raise WifaqError(_("Send each file as a part called “file”."))
+    options = _options(request.POST.get("options") or "{}")
+    refuse_archives(sources)
+    return Response(JobStatus.of(start_import(access, keep_upload(access.project, sources), options)), status=202)
+
+
+def _options(text: str) -> ReadOptions:
+    try:
+        given = msgspec.json.decode(text, type=dict[str, Any])
+        # Labels kept as written are for measuring agreement on a file, and cannot be stored.
+        if unknown := given.keys() - (set(ReadOptions.__struct_fields__) - {"keep_labels"}):
+            raise msgspec.ValidationError(", ".join(sorted(unknown)))
+        if "\\u0000" in text:
+            raise msgspec.ValidationError("NUL")
+        return msgspec.convert(given, ReadOptions)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise WifaqError(_("The options are not valid: %(cause)s") % {"cause": error}) from error
+
+
+class ExportQuery(Struct):
+    format: Annotated[str, Meta(description=", ".join((*FORMATS, ARCHIVE)))] = "jsonl"
+    gold: Annotated[str, Meta(pattern=r"^(latest|[1-9][0-9]{0,8})$", description="A version, or latest.")] | None = None
+    anonymous: Annotated[bool, Meta(description="Replace people's names.")] = False
+
+
+@extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY, "4XX": Problem})
+@documented(query=ExportQuery, response=Problem)
+@api_view(["GET"])
+def export(request: Request, slug: str) -> HttpResponseBase:
+    """Everyone's annotations, a gold version, or the whole project, as a file."""
+    project = access_to(signed_in(request), slug, Need.REVIEW).project
+    wanted = query(request, ExportQuery)
+    gold = gold_version(project, None if wanted.gold == "latest" else int(wanted.gold)) if wanted.gold else None
+    return download(*export_file(project, wanted.format, gold, anonymous=wanted.anonymous))

@@ -1,0 +1,1 @@
+"""A whole project as one zip file, driven by what the models say of themselves."""

@@ -1,0 +1,139 @@
+"""Writing an archive while people go on working."""
+
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import msgspec
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
+
+from annotator.exchange.archive.manifest import FILES, MANIFEST, VERSION, Manifest, TableEntry
+from annotator.exchange.archive.tables import Table, lookups_to, names_a_file, pointed_at, project_tables, target_of
+from corpora.models import Document, Project
+from corpora.sweeping import files_under, project_folder
+from wifaq.progress import Progress, silent
+
+_PART_BYTES = 4 * 2**20
+_encode = msgspec.json.Encoder().encode
+
+Selection = dict[type[Model], QuerySet[Any]]
+
+
+def packed(project: Project, progress: Progress = silent, *, document: Document | None = None) -> IO[bytes]:
+    """A temporary file with the project's archive. With `document`, it holds that one, its work and the settings."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
+    try:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            with _one_moment():
+                tables = _pack_tables(archive, project, _selection(project, document), progress)
+            files = [] if document else _pack_files(archive, project)
+            manifest = Manifest("wifaq-archive", VERSION, tables, files)
+            archive.writestr(MANIFEST, msgspec.json.format(_encode(manifest)))
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    return file
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every query inside sees the same state of the database, and no writer waits."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        connection.cursor().execute("BEGIN DEFERRED")  # atomic() would take the one write lock
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
+    else:
+        with transaction.atomic():
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+def _selection(project: Project, document: Document | None) -> Selection:
+    if document is None:
+        return {table.model: table.rows_of(project) for table in project_tables()}
+    selection: Selection = {}
+    needed = set()
+    for table in reversed(project_tables()):
+        if table.model in lookups_to(Document):
+            selection[table.model] = table.rows_of(document)
+        elif table.model in needed:
+            selection[table.model] = table.rows_of(project)
+        else:
+            continue
+        needed |= set(map(target_of, table.columns))
+    return selection
+
+
+def _pack_tables(
+    archive: zipfile.ZipFile, project: Project, selection: Selection, progress: Progress
+) -> dict[str, TableEntry]:
+    entries = {}
+    written: dict[type[Model], set[int]] = {}
+    total = sum(rows.count() for rows in selection.values())
+    for table in (table for table in project_tables() if table.model in selection):
+        entry = entries[table.name] = TableEntry([column.name for column in table.columns], 0, [])
+        ids = set()
+        for rows, content in _parts(_rows(table, project, selection, written)):
+            entry.parts.append(f"tables/{table.name}/{len(entry.parts) + 1}.jsonl")
+            entry.rows += len(rows)
+            archive.writestr(entry.parts[-1], content)
+            ids |= set(rows) if table.model in pointed_at() else set()
+            progress(0.95 * sum(entry.rows for entry in entries.values()) / total)
+        written[table.model] = ids
+    return entries
+
+
+def _rows(
+    table: Table, project: Project, selection: Selection, written: dict[type[Model], set[int]]
+) -> Iterator[list[Any]]:
+    """A row that depends on one outside the archive is left out; an optional key to one is emptied."""
+    required, optional = [], []
+    for index, column in enumerate(table.columns):
+        if (target := target_of(column)) and not column.null:
+            required.append((index, written[target]))
+        elif target:
+            optional.append((index, set(selection[target].values_list("pk", flat=True))))
+    files = [index for index, column in enumerate(table.columns) if names_a_file(column)]
+    for values in selection[table.model].values_list(*(column.attname for column in table.columns)).iterator():
+        if all(values[index] in ids for index, ids in required):
+            row = list(values)
+            for index, ids in optional:
+                row[index] = row[index] if row[index] in ids else None
+            for index in files:
+                row[index] = row[index] and row[index].removeprefix(f"{project_folder(project)}/")
+            yield row
+
+
+def _parts(rows: Iterator[list[Any]]) -> Iterator[tuple[list[int], bytearray]]:
+    """The ids and the JSONL of a few megabytes of rows at a time."""
+    ids, content = [], bytearray()
+    for row in rows:
+        ids.append(row[0])
+        content += _encode(row) + b"\n"
+        if len(content) >= _PART_BYTES:
+            yield ids, content
+            ids, content = [], bytearray()
+    if ids:
+        yield ids, content
+
+
+def _pack_files(archive: zipfile.ZipFile, project: Project) -> list[str]:
+    folder = project_folder(project)
+    names = sorted(name.removeprefix(f"{folder}/") for name in files_under(folder))
+    for name in names:
+        with (
+            default_storage.open(f"{folder}/{name}") as source,
+            archive.open(f"{FILES}/{name}", "w", force_zip64=True) as target,
+        ):
+            shutil.copyfileobj(source, target)
+    return names

@@ -1,0 +1,61 @@
+"""What each column of an archive may hold. An archive comes from outside, so no value is taken on trust."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, TypedDict
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.backends.base.operations import BaseDatabaseOperations
+from msgspec import Meta
+
+from annotator.exchange.archive.tables import Column, target_of
+from annotator.models import Decision, GoldStandard
+from annotator.models.fields import ExpressionsField
+from corpora.models import Document
+from wifaq.records import Expression, Polarity
+
+
+class _GoldDetails(TypedDict, total=False):
+    left_out: dict[str, int]
+
+
+# The shape of each JSON column, by its model and name. An app above this one adds its own when it is ready.
+JSON_SHAPES: dict[tuple[type, str], Any] = {
+    (Document, "metadata"): dict[str, Any],
+    (Decision, "seen"): dict[str, int],
+    (GoldStandard, "counts"): dict[Polarity, int],
+    (GoldStandard, "details"): _GoldDetails,
+}
+_SIMPLE_TYPES = {
+    "BooleanField": bool,
+    "FloatField": float,
+    "DateField": date,
+    "DateTimeField": Annotated[datetime, Meta(tz=True)],
+    "BinaryField": bytes,
+    "JSONField": Any,  # checked against its shape, and stored as it came
+}
+
+
+def type_of(column: Column) -> Any:
+    """The type that msgspec checks the column's values against."""
+    kind = _required_type(column)
+    return kind | None if column.null and kind is not Any else kind
+
+
+def _required_type(column: Column) -> Any:
+    kind = column.get_internal_type()
+    if target_of(column) or column.primary_key:
+        return int
+    if isinstance(column, ExpressionsField):
+        return tuple[Expression, ...]
+    if column.choices:
+        return Literal[(*(value for value, _name in column.flatchoices), *([""] if column.blank else []))]
+    if column.name == "polarity" or (column.model, column.name) == (Document, "label"):
+        return Literal[Polarity, ""] if column.blank else Polarity
+    if kind in BaseDatabaseOperations.integer_field_ranges:  # PostgreSQL's, so that both databases take the same
+        low, high = BaseDatabaseOperations.integer_field_ranges[kind]
+        lows = [check.limit_value for check in column.validators if isinstance(check, MinValueValidator)]
+        highs = [check.limit_value for check in column.validators if isinstance(check, MaxValueValidator)]
+        return Annotated[int, Meta(ge=max(low, *lows), le=min(high, *highs))]
+    if kind in ("CharField", "SlugField", "FileField"):
+        return Annotated[str, Meta(max_length=column.max_length)]
+    return str if kind == "TextField" else _SIMPLE_TYPES[kind]

@@ -1,0 +1,60 @@
+"""The export page and its downloads."""
+
+from django import forms
+from django.http import FileResponse, HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from annotator.exchange.exporting import archive_name, export_file
+from annotator.exchange.jobs import start_archive
+from annotator.exchange.scratch import Scratch
+from annotator.gold.store import gold_version
+from corpora.access import Access, Need, project_page, project_view
+from corpora.downloads import download
+from corpora.forms import valid
+from wifaq.formats.writing import FORMATS
+
+_HINTS = {
+    "jsonl": _("Keeps the most. Loads in pandas and Hugging Face datasets."),
+    "csv": _("Opens in Excel, and can be imported again."),
+    "xlsx": _("The same rows as the CSV. Slower for a large project."),
+    "bio": _("For training a tagger of expressions."),
+    "label-studio": _("A task per segment. Needs the labelling config below."),
+    "label-studio-config": _("Paste it into the project's labelling interface."),
+    "doccano": _("A row per segment and annotator."),
+}
+
+
+class ExportForm(forms.Form):
+    gold = forms.IntegerField(label=_("Gold version"), required=False, min_value=1, max_value=2**31 - 1)
+    format = forms.CharField(label=_("Format"), required=False)
+    anonymous = forms.BooleanField(required=False)
+    archive = forms.CharField(required=False)
+
+
+@project_view(Need.REVIEW)
+def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
+    """With a `format` in the query string, the download itself."""
+    if request.method == "POST":
+        return redirect(start_archive(access))
+    wanted = valid(ExportForm(request.GET))
+    gold = gold_version(access.project, wanted["gold"]) if wanted["gold"] else None
+    if wanted["format"]:
+        return download(*export_file(access.project, wanted["format"], gold, anonymous=wanted["anonymous"]))
+    return project_page(
+        request,
+        access,
+        "exchange/export.html",
+        chosen=gold,
+        versions=access.project.gold_standards.all(),
+        formats=[(export, _HINTS.get(name, "")) for name, export in FORMATS.items()],
+        archive=wanted["archive"],
+        is_empty=not access.project.documents.published().exists(),
+    )
+
+
+@project_view(Need.REVIEW)
+def prepared_archive(request: HttpRequest, access: Access) -> HttpResponseBase:
+    file = Scratch("archive", access.project.pk).open(request.GET.get("archive", ""))
+    return FileResponse(file, as_attachment=True, filename=archive_name(access.project))

@@ -1,0 +1,81 @@
+"""A project's annotations, or a gold version, as a file."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO, NamedTuple
+
+from django.core.files import File
+from django.utils.translation import gettext as _
+
+from annotator.exchange.archive.packing import packed
+from annotator.exchange.loading import documents_of
+from annotator.gold.store import gold_documents
+from annotator.models import GoldStandard
+from corpora.models import Project
+from wifaq.errors import WifaqError
+from wifaq.formats.writing import export_format, with_names_replaced
+from wifaq.progress import Progress, silent
+from wifaq.records import Document, shifted
+
+ARCHIVE = "archive"  # a format of the site, since the library knows nothing of history or rounds
+
+
+class Export(NamedTuple):
+    content: Iterator[bytes]
+    filename: str
+    media_type: str
+
+
+def export_file(
+    project: Project,
+    format_name: str,
+    gold: GoldStandard | None,
+    *,
+    anonymous: bool = False,
+    progress: Progress = silent,
+) -> Export:
+    """Everyone's work, or with `gold` that version alone."""
+    if format_name == ARCHIVE:
+        if gold or anonymous:
+            raise WifaqError(_("An archive is the whole project: it cannot be one gold version, or replace names."))
+        return Export(_chunks_of(packed(project, progress)), archive_name(project), "application/zip")
+    chosen = export_format(format_name)
+    documents = gold_documents(gold) if gold else _with_latest_gold(project)
+    if anonymous:
+        names = project.members.listed().values_list("name", flat=True)
+        # Numbered by membership, so that a person is the same in every export.
+        documents = with_names_replaced(documents, {name: f"annotator-{n}" for n, name in enumerate(names, 1)})
+    chunks = chosen.write(documents, gold=gold is not None)
+    first = next(chunks)  # so that a refusal comes before the download starts
+    kind = "" if chosen.name == chosen.extension else f"-{chosen.name}"
+    filename = f"{project.slug}-{f'gold-{gold.number}' if gold else 'annotations'}{kind}.{chosen.extension}"
+    return Export(chain([first], chunks), filename, chosen.media_type)
+
+
+def archive_name(project: Project) -> str:
+    return f"{project.slug}-archive.zip"
+
+
+def _chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        yield from File(file).chunks()
+
+
+def _with_latest_gold(project: Project) -> Iterable[Document]:
+    gold = project.gold_standards.first()
+    frozen = {document.id: document for document in gold_documents(gold)} if gold else {}
+    for document in documents_of(project):
+        if document.id in frozen:
+            _carry_gold(frozen[document.id], document)
+        yield document
+
+
+def _carry_gold(frozen: Document, document: Document) -> None:
+    """A correction may have moved a segment since the freeze; if it changed its words, gold's offsets no longer fit."""
+    items = {item.id: item for item in frozen.segments or ()}
+    for segment in document.segments or ():
+        if item := items.get(segment.id):
+            segment.gold, segment.gold_source = item.gold, item.gold_source
+            if frozen.text[item.start : item.end] == document.text[segment.start : segment.end]:
+                segment.gold_expressions = shifted(item.gold_expressions, segment.start - item.start)
+                segment.gold_expression_status = item.gold_expression_status

@@ -1,0 +1,52 @@
+"""A new project that nobody sees until it is whole."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from corpora.models import Project
+from corpora.projects.services import create_project
+from corpora.sweeping import discard_project
+from wifaq.errors import WifaqError
+
+FRESH_SECONDS = 30.0
+
+
+@contextmanager
+def hidden_project(name: str, **settings: Any) -> Iterator[Project]:
+    """Fill the project inside the block. If the process dies meanwhile, it goes stale and a worker sweeps it away."""
+    project = create_project(name=name, manager=None, hidden_since=timezone.now(), **settings)
+    stopped = threading.Event()
+    keeper = threading.Thread(target=_keep_fresh, args=(project, stopped), daemon=True)
+    keeper.start()
+    try:
+        try:
+            yield project
+        finally:
+            stopped.set()
+            keeper.join()
+        if not _still_ours(project).update(hidden_since=None):
+            raise WifaqError(_("The work stood still for so long that it was cleared away. Start it again."))
+    except BaseException:
+        discard_project(project)
+        raise
+    project.refresh_from_db()
+
+
+def _keep_fresh(project: Project, stopped: threading.Event) -> None:
+    while not stopped.wait(FRESH_SECONDS):
+        with suppress(DatabaseError):  # the next turn tries again
+            if _still_ours(project).update(hidden_since=(now := timezone.now())):
+                project.hidden_since = now
+    connection.close()
+
+
+def _still_ours(project: Project) -> QuerySet[Project]:
+    """A sweep sets a time of its own when it starts to delete."""
+    return Project.objects.filter(pk=project.pk, hidden_since=project.hidden_since)

@@ -1,0 +1,133 @@
+"""Choosing what to import, and how it is read."""
+
+from typing import Any, get_args
+
+from django import forms
+from django.forms import BoundField
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotator.exchange.uploads import sources_of
+from corpora.forms import valid
+from wifaq.formats.detection import FORMAT_TITLES
+from wifaq.formats.options import Meaning, Preview, RawLabel, ReadOptions
+from wifaq.formats.source import Source
+from wifaq.records import POLARITIES, label_name
+
+_NONE = "\u2205"  # "there is no such column", since an empty choice means "guess"
+_AUTOMATIC = ("", _("Automatic"))
+_ENCODINGS = ("UTF-8", "UTF-16", "Windows-1256", "ISO-8859-6")
+_COLUMNS = ("text_column", "id_column", "label_column", "annotator_column")
+# More or longer labels than these mean that the column is the wrong one, and would not fit in an address.
+_MOST_LABELS = 40
+_LONGEST_LABEL = 100
+
+
+class UploadForm(forms.Form):
+    text = forms.CharField(
+        label=_("Text"), required=False, strip=False, widget=forms.Textarea({"rows": 9, "dir": "auto", "lang": "ar"})
+    )
+    name = forms.CharField(
+        label=_("Name of the document"), required=False, max_length=100, widget=forms.TextInput({"dir": "auto"})
+    )
+    paths = forms.CharField(required=False, widget=forms.HiddenInput)  # a line for each file, filled in by a script
+
+    def sources(self) -> list[Source]:
+        data = self.cleaned_data
+        sources = sources_of(self.files.getlist("files"), data["paths"].splitlines())
+        if data["text"].strip():
+            name = data["name"].replace("/", " ") or gettext("Pasted text")
+            sources.append(Source(f"{name}.txt", data["text"].encode("utf-8-sig")))
+        return sources
+
+
+class _Columns(forms.MultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return True  # the reader says which columns there are
+
+
+def _column(label: Any) -> forms.CharField:
+    return forms.CharField(label=label, required=False, strip=False, widget=forms.Select)
+
+
+class OptionsForm(forms.Form):
+    """Bound to the preview's query string. A label's meaning is the parameter `map:` and the label."""
+
+    text_column = _column(_("Text"))
+    id_column = _column(_("Id"))
+    label_column = _column(_("Label"))
+    annotator_column = _column(_("Who gave the label"))
+    annotator_columns = _Columns(
+        label=_("A column for each annotator"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked, they are found automatically."),
+    )
+    as_segments = forms.BooleanField(
+        label=_("Each row or line is one segment"),
+        required=False,
+        help_text=_("Otherwise texts with no label are cut into segments."),
+    )
+    document_labels = forms.BooleanField(
+        label=_("Labels belong to whole documents"),
+        required=False,
+        help_text=_("Such as a review's rating. The text is cut into segments, and annotators never see its label."),
+    )
+    has_header = forms.ChoiceField(
+        label=_("First row"), required=False, choices=[_AUTOMATIC, ("yes", _("Headings")), ("no", _("Data"))]
+    )
+    encoding = forms.ChoiceField(
+        label=_("Encoding"), required=False, choices=[_AUTOMATIC, *zip(_ENCODINGS, _ENCODINGS, strict=True)]
+    )
+    format = forms.ChoiceField(
+        label=_("Format"), required=False, choices=[_AUTOMATIC, *((name, _(t)) for name, t in FORMAT_TITLES.items())]
+    )
+    whole = forms.BooleanField(label=_("Look at all of it"), required=False)
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data, label_suffix="")
+        for name in data:
+            if name.startswith("map:"):
+                self._meaning_field(name.removeprefix("map:"))
+
+    def options(self) -> ReadOptions:
+        data = valid(self)
+        chosen: dict[str, Any] = {name: data[name].replace(_NONE, "") for name in _COLUMNS if data[name]}
+        if data["annotator_columns"]:
+            chosen["annotator_columns"] = [name for name in data["annotator_columns"] if name != _NONE]
+        return ReadOptions(
+            format=data["format"] or None,
+            encoding=data["encoding"] or None,
+            has_header={"yes": True, "no": False}.get(data["has_header"]),
+            mapping={name[4:]: value for name, value in data.items() if name.startswith("map:") and value},
+            as_segments=data["as_segments"],
+            label_level="document" if data["document_labels"] else "segment",
+            **chosen,
+        )
+
+    def offer_columns(self, columns: list[str]) -> None:
+        """Those chosen earlier stay on offer, so that a choice which no longer fits can be seen and undone."""
+        for name in (*_COLUMNS, "annotator_columns"):
+            chosen = [value for value in self.data.getlist(name) if value not in ("", _NONE)]  # type: ignore[attr-defined]
+            choices = [(column, column) for column in dict.fromkeys((*columns, *chosen))]
+            first = [_AUTOMATIC] if name in _COLUMNS else []
+            last = [] if name == "text_column" else [(_NONE, _("None"))]
+            self.fields[name].widget.choices = [*first, *choices, *last]
+
+    def label_choices(self, preview: Preview) -> list[tuple[RawLabel, BoundField]]:
+        """Those still to be asked about come first."""
+        labels = sorted(preview.labels, key=lambda label: label.meaning is not None)
+        labels = sorted(labels[:_MOST_LABELS], key=lambda label: label.value)
+        return [
+            (label, self._meaning_field(label.value, label)) for label in labels if len(label.value) <= _LONGEST_LABEL
+        ]
+
+    def _meaning_field(self, raw: str, label: RawLabel | None = None) -> BoundField:
+        meanings = get_args(Meaning) if label is None or label.on_spans else (*POLARITIES, "drop")
+        first = ("", _("Choose…")) if label and label.meaning is None else _AUTOMATIC
+        choices = [first, *((code, _("Drop") if code == "drop" else label_name(code)) for code in meanings)]
+        field = self.fields.setdefault(f"map:{raw}", forms.ChoiceField(required=False))
+        field.choices = choices  # type: ignore[attr-defined]
+        field.widget.attrs["aria-label"] = raw
+        return self[f"map:{raw}"]

@@ -1,0 +1,82 @@
+"""The pages of an import: choose the files, check how they are read, and start it."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from annotator.exchange.import_forms import OptionsForm, UploadForm
+from annotator.exchange.importing import refuse_archives
+from annotator.exchange.jobs import start_import
+from annotator.exchange.uploads import Receiver, keep_upload, kept_upload, received_by
+from corpora.access import Access, Need, project_page, project_view
+from corpora.forms import posted, refusals_shown_on
+from wifaq.errors import WifaqError
+from wifaq.formats.detection import FORMAT_TITLES, SUFFIXES
+from wifaq.formats.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE
+from wifaq.formats.options import Layout, Preview
+from wifaq.formats.reading import preview
+
+_LIMITS = {
+    "file": MAX_FILE_BYTES // MEGABYTE,
+    "total": MAX_UNPACKED_BYTES // MEGABYTE,
+    "files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+}
+
+
+@received_by(Receiver)
+@project_view(Need.MANAGE)
+def choose_files(request: HttpRequest, access: Access) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            sources = form.sources()
+            if not sources:
+                raise WifaqError(_("Choose some files or paste a text."))
+            refuse_archives(sources)
+            return redirect("import-preview", access.project.slug, keep_upload(access.project, sources))
+    return project_page(request, access, "exchange/import.html", form=form, limits=_LIMITS, endings=",".join(SUFFIXES))
+
+
+@project_view(Need.MANAGE)
+def check_and_start(request: HttpRequest, access: Access, upload: str) -> HttpResponse:
+    """The options are in the query string, so the import is exactly what was previewed."""
+    form = OptionsForm(request.GET)
+    if request.method == "POST":
+        return redirect(start_import(access, upload, form.options(), previewed=True))
+    sources = kept_upload(access.project, upload)
+    context: dict[str, Any] = {"names": [source.name for source in sources], "form": form}
+    try:
+        found = preview(sources, form.options(), whole=form.cleaned_data["whole"])
+    except WifaqError as error:
+        form.offer_columns([])
+        return project_page(request, access, "exchange/preview.html", problem=str(error), **context)
+    form.offer_columns(found.columns)
+    return project_page(request, access, "exchange/preview.html", **context, **_shown(found, form))
+
+
+def _shown(found: Preview, form: OptionsForm) -> dict[str, Any]:
+    roles = _roles(found.layout) if found.layout else {}
+    text_column = found.layout.text_column if found.layout else "text"
+    return {
+        "preview": found,
+        "formats": [_(FORMAT_TITLES[name]) for name in found.formats],
+        "columns": [(column, roles.get(column)) for column in found.columns],
+        "rows": [
+            [(cell, name == text_column) for name, cell in zip(found.columns, row, strict=True)] for row in found.rows
+        ],
+        "labels": form.label_choices(found),
+    }
+
+
+def _roles(layout: Layout) -> dict[str | None, str]:
+    return {
+        **dict.fromkeys(layout.metadata_columns, _("Metadata")),
+        **dict.fromkeys(layout.annotator_columns, _("An annotator's labels")),
+        layout.text_column: _("Text"),
+        layout.id_column: _("Id"),
+        layout.annotator_column: _("Who gave the label"),
+        layout.label_column: _("Label"),
+    }

@@ -1,0 +1,34 @@
+"""The gold standard that a file's own gold labels become."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from annotator.gold.store import draft_gold, gold_documents
+from annotator.models import GoldStandard
+from corpora.models import Project
+from wifaq.records import Document
+
+
+def draft_imported_gold(project: Project, documents: Sequence[Document], *, all_known: bool) -> GoldStandard | None:
+    """None if there is no gold, or if a version already has all of it, as when a file comes a second time."""
+    labelled = [
+        replace(document, segments=gold)
+        for document in documents
+        if (gold := [segment for segment in document.segments or () if segment.gold or segment.gold_expressions])
+    ]
+    if not labelled:
+        return None
+    if all_known:
+        items = _items(labelled)
+        if any(items <= _items(gold_documents(gold)) for gold in project.gold_standards.filter(size__gte=len(items))):
+            return None
+    return draft_gold(project, labelled, GoldStandard.Rule.IMPORTED)
+
+
+def _items(documents: Iterable[Document]) -> set[object]:
+    return {
+        (document.id, segment.id, segment.gold, len(segment.gold_expressions or ()))
+        for document in documents
+        for segment in document.segments or ()
+    }

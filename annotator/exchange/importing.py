@@ -1,0 +1,71 @@
+"""Importing what was read from files, and saying what came of it."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from annotator.exchange.archive.restoring import is_archive
+from annotator.exchange.hidden import hidden_project
+from annotator.exchange.storing import Stored, store_documents
+from corpora.models import Project
+from wifaq.errors import WifaqError
+from wifaq.formats.options import Corpus
+from wifaq.formats.source import Source
+from wifaq.progress import Progress, silent
+
+
+def refuse_archives(sources: Iterable[Source]) -> None:
+    for source in sources:
+        if source.data and is_archive(source.name, source.data):
+            message = _("%(file)s is a whole project. Choose “Open an archive” on the list of projects.")
+            raise WifaqError(message % {"file": source.name})
+
+
+def import_as_new_project(name: str, corpus: Corpus, progress: Progress = silent) -> tuple[Project, Stored]:
+    with hidden_project(name, task=task_for(corpus)) as project:
+        return project, store_documents(project, corpus.documents, progress)
+
+
+def task_for(corpus: Corpus) -> Project.Task:
+    """What the file's annotators were asked for. Where nobody has worked yet, both."""
+    work = [
+        work for document in corpus.documents for segment in document.segments or () for work in segment.annotations
+    ]
+    has_labels = any(annotation.polarity for annotation in work)
+    has_expressions = any(annotation.expressions is not None for annotation in work)
+    if has_labels == has_expressions:
+        return Project.Task.BOTH
+    return Project.Task.LABELS if has_labels else Project.Task.EXPRESSIONS
+
+
+def import_notes(corpus: Corpus, stored: Stored) -> list[str]:
+    read = {"files": f"{corpus.counts.files:,}", "texts": f"{corpus.counts.documents:,}"}
+    lines = [
+        _("Files read: %(files)s. Texts in them: %(texts)s.") % read,
+        _("Documents added: %(count)s.") % {"count": f"{stored.documents:,}"},
+    ]
+    lines += _counted(
+        (stored.segments, _("Segments added: %(count)s.")),
+        (stored.annotations, _("Annotations added: %(count)s.")),
+        (stored.decisions, _("Decisions added: %(count)s.")),
+        (stored.document_labels, _("Labels of whole documents added: %(count)s.")),
+    )
+    if gold := stored.gold:
+        message = _("Gold labels frozen as gold version %(number)s: %(count)s.")
+        lines.append(message % {"number": gold.number, "count": f"{gold.size:,}"})
+    return lines + _counted(
+        (stored.known_documents, _("Documents that the project already had, and were not added again: %(count)s.")),
+        (stored.renamed_documents, _("Documents whose id was taken, and which got a number after it: %(count)s.")),
+        (
+            stored.work_already_there,
+            _("Annotations and decisions skipped because the project keeps its own there: %(count)s."),
+        ),
+        (
+            stored.work_without_segment,
+            _("Annotations and decisions skipped because the project cuts or words their text otherwise: %(count)s."),
+        ),
+    )
+
+
+def _counted(*lines: tuple[int, str]) -> list[str]:
+    return [message % {"count": f"{count:,}"} for count, message in lines if count]

@@ -1,0 +1,66 @@
+"""The long work of this part, each task with the function that queues it."""
+
+from typing import IO, Any
+
+import msgspec
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotator.exchange.archive.packing import packed
+from annotator.exchange.archive.restoring import restore_project
+from annotator.exchange.importing import import_notes
+from annotator.exchange.scratch import Scratch
+from annotator.exchange.storing import store_documents
+from annotator.exchange.uploads import drop_upload, kept_upload
+from corpora.access import Access
+from corpora.jobs.services import Outcome, start_job
+from corpora.models import Job, User
+from wifaq.errors import WifaqError
+from wifaq.formats.reading import OpenQuestionsError, ReadOptions, read
+from wifaq.progress import Progress, part
+
+
+def start_import(access: Access, upload: str, options: ReadOptions, *, previewed: bool = False) -> Job:
+    arguments = {"upload": upload, "options": msgspec.to_builtins(options), "previewed": previewed}
+    return start_job(f"{__name__}.run_import", title=_("Import"), project=access.project, user=access.user, **arguments)
+
+
+def run_import(job: Job, progress: Progress, upload: str, options: dict[str, Any], previewed: bool) -> Outcome:
+    assert job.project
+    try:
+        corpus = read(kept_upload(job.project, upload), msgspec.convert(options, ReadOptions), part(progress, 0, 0.3))
+    except OpenQuestionsError as error:
+        advice = _("Go back to the preview and tick “Look at all of it” to be asked about them.") if previewed else ""
+        raise WifaqError(f"{error} {advice}".strip()) from error
+    stored = store_documents(job.project, corpus.documents, part(progress, 0.3, 1))
+    drop_upload(job.project, upload)
+    return Outcome(job.project.get_absolute_url(), [*import_notes(corpus, stored), *map(str, corpus.notes)])
+
+
+def start_archive(access: Access) -> Job:
+    return start_job(
+        f"{__name__}.run_archive", title=_("Archive the project"), project=access.project, user=access.user
+    )
+
+
+def run_archive(job: Job, progress: Progress) -> Outcome:
+    assert job.project
+    with packed(job.project, progress) as file:
+        token = Scratch("archive", job.project.pk).keep(file)
+    return Outcome(f"{reverse('export', args=[job.project.slug])}?archive={token}")
+
+
+def start_restore(user: User, filename: str, content: IO[bytes], name: str) -> Job:
+    arguments = {"filename": filename, "upload": Scratch("restore", user.pk).keep(content), "name": name}
+    return start_job(f"{__name__}.run_restore", title=_("Open an archive"), project=None, user=user, **arguments)
+
+
+def run_restore(job: Job, progress: Progress, filename: str, upload: str, name: str) -> Outcome:
+    scratch = Scratch("restore", job.user_id)
+    try:
+        with scratch.open(upload) as file:
+            project = restore_project(filename, file, name=name, manager=job.user, progress=progress)
+    finally:
+        scratch.drop(upload)
+    note = _("Its members are back as authors who cannot sign in. Invite them from the Team page.")
+    return Outcome(project.get_absolute_url(), [_("“%(name)s” is restored.") % {"name": project.name}, note])

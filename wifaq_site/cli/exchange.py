@@ -1,0 +1,120 @@
+import shutil
+import sys
+import tempfile
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wifaq.errors import WifaqError
+from wifaq_site.cli.output import json_option, print_json, progress_bar
+from wifaq_site.cli.reading_options import read_paths, reading_options
+from wifaq_site.startup import open_database
+
+if TYPE_CHECKING:
+    from wifaq.formats.options import ReadOptions
+
+_FORMAT_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".bio": "bio", ".zip": "archive"}
+
+
+@click.command("import")
+@click.argument("project")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@reading_options
+@json_option
+def import_(project: str, files: tuple[str, ...], reading: "ReadOptions", as_json: bool) -> None:
+    """Import files, folders or zip files into a project, which is created if need be.
+
+    All of it is stored, or nothing. An archive is restored as a new project.
+    """
+    open_database()
+    from annotator.exchange.archive.restoring import is_archive
+    from annotator.exchange.importing import import_as_new_project, import_notes
+    from annotator.exchange.storing import store_documents
+    from corpora.projects.services import find_project
+
+    target = find_project(project)
+    if any(Path(file).is_file() and is_archive(file, Path(file)) for file in files):
+        if target or len(files) > 1:
+            raise WifaqError("An archive is a whole project. Import it by itself, under a name that is not in use.")
+        _restore(project, Path(files[0]), as_json)
+        return
+    corpus = read_paths(files, reading)
+    created = target is None
+    with progress_bar("Storing") as progress:
+        if target is None:
+            target, stored = import_as_new_project(project, corpus, progress)
+        else:
+            stored = store_documents(target, corpus.documents, progress)
+    if as_json:
+        counts = {field.name: getattr(stored, field.name) for field in fields(stored)}
+        counts["gold"] = stored.gold and {"number": stored.gold.number, "size": stored.gold.size}
+        read = {"annotators": corpus.annotators, "read": corpus.counts, "notes": corpus.notes}
+        print_json({"project": target.slug, "created": created, **counts, **read})
+    else:
+        click.echo(f"{'Created the project' if created else 'Imported into'} {target.slug}.")
+        click.echo("\n".join(import_notes(corpus, stored)))
+
+
+def _restore(name: str, path: Path, as_json: bool) -> None:
+    from annotator.exchange.archive.restoring import restore_project
+
+    with progress_bar("Restoring") as progress:
+        project = restore_project(path.name, path, name=name, manager=None, progress=progress)
+    counts = {"documents": project.documents.count(), "segments": project.segments.current().count()}
+    if as_json:
+        print_json({"project": project.slug, "created": True, **counts})
+    else:
+        click.echo(f"Restored the project {project.slug}. Documents: {counts['documents']:,}.")
+        click.echo(f"Its members cannot sign in yet: wifaq user NAME --project {project.slug} --role ROLE")
+
+
+@click.command()
+@click.argument("project")
+@click.option("--gold", is_flag=True, help="The latest gold standard, in place of everyone's annotations.")
+@click.option("--gold-version", type=click.IntRange(1, 2**31 - 1), metavar="N", help="That gold standard.")
+@click.option(
+    "--format",
+    "format_name",
+    metavar="NAME",
+    help="jsonl, csv, xlsx, bio, label-studio, label-studio-config, doccano, or archive for the whole project. "
+    "By default it follows the file's ending, or is jsonl.",
+)
+@click.option("-o", "--output", default="-", metavar="FILE", help="By default, standard output.")
+@click.option("--anonymous", is_flag=True, help="Replace people's names by annotator-1 and so on.")
+@json_option
+def export(
+    project: str,
+    gold: bool,
+    gold_version: int | None,
+    format_name: str | None,
+    output: str,
+    anonymous: bool,
+    as_json: bool,
+) -> None:
+    """Export a project's annotations, a gold standard, or all of it as an archive."""
+    open_database()
+    from annotator.exchange.exporting import export_file
+    from annotator.gold import store
+    from corpora.projects.services import existing_project
+
+    source = existing_project(project)
+    version = store.gold_version(source, gold_version) if gold or gold_version else None
+    format_name = format_name or _FORMAT_BY_SUFFIX.get(Path(output).suffix.lower(), "jsonl")
+    with progress_bar("Exporting") as progress:
+        content = export_file(source, format_name, version, anonymous=anonymous, progress=progress).content
+    if output == "-":
+        sys.stdout.buffer.writelines(content)
+        sys.stdout.buffer.flush()
+        return
+    with tempfile.TemporaryFile() as whole:  # so that an export that fails leaves an earlier file as it was
+        whole.writelines(content)
+        size = whole.tell()
+        whole.seek(0)
+        with Path(output).open("wb") as file:
+            shutil.copyfileobj(whole, file)
+    if as_json:
+        print_json({"project": source.slug, "file": output, "format": format_name, "bytes": size})
+    else:
+        click.echo(f"Wrote {output} ({format_name}, {size:,} bytes).", err=True)
