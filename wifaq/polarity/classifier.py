@@ -91,6 +91,10 @@ class LexiconClassifier:
         """Accuracy; an undetermined text counts as wrong."""
         return float((self.predict(X) == _array(list(y), str)).mean())
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The index is rebuilt on first use, so a copy need not carry it."""
+        return self.get_params()
+
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 

@@ -60,9 +60,13 @@ def _believable(written: str, stem: str, term: str, cut: Cut) -> bool:
             return term[0] == "أ" and not _is_word(written)
         verb = written[len(cut.prefix) - 1 :]
         lemma = _listed(verb)
-        if lemma and len(letters) < 3 and cut.prefix.endswith(("ن", "ا")) and spelling_key(lemma) != stem:
+        if lemma and len(stem) < 3 and cut.prefix.endswith(("ن", "ا")) and spelling_key(lemma) != stem:
             return False  # نشر is not ن + شر
-        if lemma and spelling_key(lemma) not in (stem, spelling_key(verb), spelling_key(verb[0] + letters)):
+        if (
+            lemma
+            and len(cut.prefix) < 3
+            and spelling_key(lemma) not in (stem, spelling_key(verb), spelling_key(verb[0] + letters))
+        ):
             return False
         return len(cut.prefix) == 1 or not _is_word(written)
     if cut.prefix and not cut.article and (_is_word(written) or (len(cut.prefix) > 1 and _is_word(written[1:]))):
@@ -134,14 +138,16 @@ class Lookup:
 
     def by_lemma(self, written: str, key: str) -> Entry | None:
         """For what no cut can undo, such as broken plurals and weak verbs."""
-        lemma = self._listed_lemma(written)
-        if lemma is None and (clitics := _CLITICS.match(written)):
-            lemma = self._listed_lemma(written[clitics.end() :])
-        if lemma and lemma != written and len(written) > 2:
-            for entry in self._of_kind(spelling_key(lemma), NOUN if written.startswith("ال") else EITHER):
+        clitics = _CLITICS.match(written)
+        start = clitics.end() if clitics else 0
+        word = written[start:]
+        # A lone و may be the word's own first letter.
+        lemma = (start == 1 and self._listed_lemma(written)) or self._listed_lemma(word)
+        if lemma and lemma not in (word, written) and len(word) > 2:
+            for entry in self._of_kind(spelling_key(lemma), NOUN if start > 1 else EITHER):
                 if not _is_another_word(lemma, bare(entry.term)):
                     return entry
         if self._wildcards:
-            forms = (key, _CLITICS.sub("", key, count=1) if _CLITICS.match(key) else key)
+            forms = (key, key[start:])
             return next((entry for pattern, entry in self._wildcards if any(map(pattern.fullmatch, forms))), None)
         return None

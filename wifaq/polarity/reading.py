@@ -1,12 +1,15 @@
 """One text while it is being scored: its words, its opinion expressions and its operators."""
 
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import attrgetter
 
 from msgspec import Struct
 
 from wifaq.polarity.explanation import Match, Operation, Operator, Step
 from wifaq.polarity.lexicon import Entry
 from wifaq.polarity.vocabulary import Phrase, Role, Vocabulary, Word
+
+_is_notable = attrgetter("notable")
 
 
 class Cue(Struct, gc=False):
@@ -25,14 +28,15 @@ class Reading:
         self.words: list[Word] = list(map(vocabulary.__getitem__, pieces[1::2]))
         self._edges = list(accumulate(map(len, pieces)))
         self.matches: dict[int, Match] = {}  # by first token
-        self.last_token: dict[int, int] = {}  # of each match
+        self.last_token: dict[int, int] = {}  # of each match, by its first
+        self.first_token: dict[int, int] = {}  # and by its last
         self.cues: dict[int, Cue] = {}  # the operators, by first token
         self.operators: list[Operator] = []  # those that acted
         self._find_cues()
 
     def _find_cues(self) -> None:
         words, taken, last = self.words, -1, len(self.words) - 1
-        for first in [position for position, word in enumerate(words) if word.notable]:
+        for first in compress(count(), map(_is_notable, words)):
             if first <= taken:
                 continue
             word = words[first]
@@ -40,8 +44,8 @@ class Reading:
             continues = word.phrases and first < last and not word.next_keys.isdisjoint(words[first + 1].keys)
             if continues and (longest := self._longest_phrase(word.phrases, first)):
                 taken, phrase = longest
-                role, entry = phrase.role, phrase.entry
-            if role and not (entry and role.name == "plain"):
+                role, entry = None if phrase.entry else phrase.role, phrase.entry
+            if role:
                 self.cues[first] = Cue(first, taken, role, entry)
             elif entry:
                 self.add_match(first, taken, entry, entry.prior)
@@ -54,18 +58,17 @@ class Reading:
             nodes = [node.following[key] for node in nodes for key in keys if key in node.following]
             if not nodes:
                 break
-            entry = next((node.entry for node in nodes if node.entry), None)
-            role = next((node.role for node in nodes if node.role), None)
-            if entry or role:
-                longest = position, Phrase(entry=entry, role=None if entry else role)
+            if ended := [node for node in nodes if node.entry] or [node for node in nodes if node.role]:
+                longest = position, ended[0]
         return longest
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self._edges[2 * first], self._edges[2 * last + 1]
 
     def add_match(self, first: int, last: int, entry: Entry | None, prior: float) -> Match:
-        match = self.matches[first] = Match(*self.span(first, last), entry, prior, prior, [])
+        match = self.matches[first] = Match(self._edges[2 * first], self._edges[2 * last + 1], entry, prior, prior, [])
         self.last_token[first] = last
+        self.first_token[last] = first
         return match
 
     def add_operator(self, cue: Cue, kind: str, scope_first: int, scope_last: int) -> int:
@@ -86,13 +89,17 @@ class Reading:
     def reach(self, position: int, step: int, size: int, boundary: int) -> range:
         """The tokens beyond `position`, forwards or backwards: `size` counted words, or up to such a boundary."""
         words, end = self.words, position + step
-        while size and 0 <= end < len(words) and words[end].boundary < boundary:
-            size -= words[end].counted
+        limit = len(words) if step > 0 else -1
+        while size and end != limit and (word := words[end]).boundary < boundary:
+            size -= word.counted
             end += step
         return range(position + step, end, step)
 
 
 def apply(match: Match, kind: str, operation: Operation, amount: float, operator: int | None = None) -> None:
     """Change a score and keep the arithmetic."""
-    match.score = round(match.score * amount if operation == "×" else match.score + amount, 9)
-    match.steps.append(Step(kind, operation, amount, match.score, operator))
+    score = match.score * amount if operation == "×" else match.score + amount
+    if score * 64 % 1:  # halves and quarters are exact already, and rounding is slow
+        score = round(score, 9)
+    match.score = score
+    match.steps.append(Step(kind, operation, amount, score, operator))

@@ -34,13 +34,14 @@ class Scorer:
         )
 
     def _apply_operators(self, reading: Reading) -> None:
+        found = len(reading.matches)
         scopes = negation_scopes(reading, self.settings)
         intensifiers = reading.cues_of("amplifier", "attenuator")
         # An operator that is also in the lexicon is an opinion word where it has nothing to act on: نقص.
         busy = {
             scope.cue.first
             for scope in scopes
-            if scope.cue.role.name != "fused_negator" and any(position in reading.matches for position in scope.tokens)
+            if scope.cue.entry and scope.cue.role.name != "fused_negator" and reading.matches.keys() & scope.tokens
         }
         busy.update(cue.first for cue in intensifiers if cue.entry and self._nearest(reading, cue) is not None)
         for cue in reading.cues.values():
@@ -53,7 +54,8 @@ class Scorer:
         negated: set[int] = set()
         for scope in scopes:
             self._negate(reading, scope, negated)
-        reading.matches = dict(sorted(reading.matches.items()))
+        if len(reading.matches) > found:
+            reading.matches = dict(sorted(reading.matches.items()))
 
     def _nearest(self, reading: Reading, cue: Cue) -> int | None:
         """The first token of the opinion expression nearest to an intensifier; the earlier of two as near."""
@@ -61,11 +63,8 @@ class Scorer:
         size, boundary = (_INTENSIFIER_WORDS, CLAUSE) if by_clause else (len(reading.words), NO_BOUNDARY)
         before = reading.reach(cue.first, -1, size, boundary)
         after = reading.reach(cue.last, 1, size, boundary)
-        distances = [
-            (cue.first - last if last < cue.first else first - cue.last, first)
-            for first, last in reading.last_token.items()
-            if last in before or first in after
-        ]
+        distances = [(first - cue.last, first) for first in after if first in reading.matches]
+        distances += [(cue.first - last, reading.first_token[last]) for last in before if last in reading.first_token]
         return min(distances)[1] if distances else None
 
     def _intensify(self, reading: Reading, cue: Cue) -> None:

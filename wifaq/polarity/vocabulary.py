@@ -106,6 +106,11 @@ def _is_topical(entry: Entry, cut: Cut) -> bool:
     return entry.term.isalpha() and not could_be_adjective(entry.term)
 
 
+def _is_whole(cut: Cut) -> bool:
+    """What a stem of two letters must be, since they are found inside so many words."""
+    return cut.article or not (cut.prefix.lstrip("وف") or cut.suffix)
+
+
 class Vocabulary(dict[str, Word]):
     """Maps a token to its `Word`, working out each distinct token once."""
 
@@ -201,30 +206,24 @@ class Vocabulary(dict[str, Word]):
         )
 
     def _content_word(self, written: str, key: str) -> Word:
-        joined = key[:1] == "و" and not dictionary_lemma(written)
-        word = Word(key, joined=joined, definite=key.startswith(_ARTICLES))
+        word = Word(key)
         if stems := stems_among(key, self._stems):
-            word.keys = tuple(
-                [
-                    stem
-                    for stem, cut in stems
-                    if stem in self._phrase_keys and (len(stem) > 2 or cut.article or stem == key)
-                ]
-            )
+            for stem, cut in stems:
+                if stem in self._phrase_keys and (len(stem) > 2 or _is_whole(cut)):
+                    word.keys += (stem,)
             if found := self._lookup.by_stem(written, stems):
                 word.entry, cut = found
-                word.joined = cut.conjunction
-                word.definite = cut.article
+                word.joined, word.definite = cut.conjunction, cut.article
                 word.topical = word.entry is not None and _is_topical(word.entry, cut)
                 return word
-        if not self._read_fused_negator(word, written):
-            word.entry = self._lookup.by_lemma(written, key)
-            word.topical = True
+        word.joined = key.startswith("و") and (key.startswith("وال", 0, len(key) - 2) or not dictionary_lemma(written))
+        word.definite = key.startswith(_ARTICLES)
+        if not ((fused := _FUSED_NEGATOR.fullmatch(key)) and self._read_fused_negator(word, written, fused)):
+            word.entry, word.topical = self._lookup.by_lemma(written, key), True
         return word
 
-    def _read_fused_negator(self, word: Word, written: str) -> bool:
-        fused = _FUSED_NEGATOR.fullmatch(word.key)
-        if not fused or dictionary_lemma(written[word.joined :]):
+    def _read_fused_negator(self, word: Word, written: str, fused: re.Match[str]) -> bool:
+        if dictionary_lemma(written[word.joined :]):
             return False
         verb = self._read(fused["circumfixed"] or fused["prefixed"])
         if fused["circumfixed"] and not verb.entry:

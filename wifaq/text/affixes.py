@@ -5,6 +5,8 @@ These are candidates for a dictionary look-up, not an analysis: most are not wor
 
 from collections.abc import Container
 from functools import cache
+from itertools import product, starmap
+from operator import itemgetter
 from typing import NamedTuple
 
 NOUN, VERB = 1, 2  # bits; adjectives inflect as nouns
@@ -65,7 +67,10 @@ _ENDS = {affix.written[size:] for affix in _SUFFIXES for size in range(len(affix
 
 @cache
 def _prefixes_of(start: str) -> list[Affix]:
-    return [prefix for prefix in _PREFIXES if start.startswith(prefix.written)]
+    prefixes = [prefix for prefix in _PREFIXES if start.startswith(prefix.written)]
+    if any(prefix.definite and prefix.written.endswith("ال") for prefix in prefixes):
+        return [prefix for prefix in prefixes if prefix.kinds != VERB]  # the alef of ال is not the first person's
+    return prefixes
 
 
 @cache
@@ -73,37 +78,39 @@ def _suffixes_of(end: str) -> list[Affix]:
     return [suffix for suffix in _SUFFIXES if end.endswith(suffix.written)]
 
 
-def _agree(prefix: Affix, suffix: Affix) -> bool:
-    perfect = suffix.kinds == VERB and suffix.written.startswith(("ت", "يت", "ينا"))
-    clash = (prefix.definite and suffix.definite) or (prefix.kinds == VERB and perfect)
-    return bool(prefix.kinds & suffix.kinds) and not clash
+# What goes before and after which slice of the word to make a stem, the shortest word that leaves one, and the cut.
+_Recipe = tuple[str, slice, str, int, Cut]
 
 
 @cache
-def _cuts(start: str, end: str) -> list[tuple[str, slice, str, int, Cut]]:
-    """For each agreeing pair of affixes: how to make the stem, and the shortest word that leaves one."""
-    pairs = [
-        (prefix, suffix) for prefix in _prefixes_of(start) for suffix in _suffixes_of(end) if _agree(prefix, suffix)
-    ]
-    cuts = []
-    for prefix, suffix in pairs:
-        first, last = len(prefix.written), len(suffix.written)
-        joined, imperfect = prefix.written.startswith(("و", "ف")), prefix.kinds == VERB
-        cut = Cut(prefix.written, suffix.written, prefix.kinds & suffix.kinds, joined, imperfect, prefix.definite)
-        least = first + last + _SHORTEST_STEM if first or last else 0
-        cuts.append((prefix.restored, slice(first, -last or None), suffix.restored, least, cut))
-    return sorted(cuts, key=lambda found: (found[4].imperfect, found[3] - len(found[0]) - len(found[2])))
+def _recipe(prefix: Affix, suffix: Affix) -> tuple[tuple[bool, int], _Recipe] | None:
+    """For affixes that agree, their rank among a word's cuts and their recipe."""
+    kinds, imperfect = prefix.kinds & suffix.kinds, prefix.kinds == VERB
+    perfect = suffix.kinds == VERB and suffix.written.startswith(("ت", "يت", "ينا"))
+    if not kinds or (prefix.definite and suffix.definite) or (imperfect and perfect):
+        return None
+    first, last = len(prefix.written), len(suffix.written)
+    cut = Cut(prefix.written, suffix.written, kinds, prefix.written.startswith(("و", "ف")), imperfect, prefix.definite)
+    least = first + last + _SHORTEST_STEM if first or last else 0
+    rank = imperfect, least - len(prefix.restored + suffix.restored)
+    return rank, (prefix.restored, slice(first, -last or None), suffix.restored, least, cut)
+
+
+@cache
+def _recipes(start: str, end: str) -> list[_Recipe]:
+    ranked = filter(None, starmap(_recipe, product(_prefixes_of(start), _suffixes_of(end))))
+    return [recipe for _rank, recipe in sorted(ranked, key=itemgetter(0))]
 
 
 def stems_among(word: str, known: Container[str]) -> list[tuple[str, Cut]]:
     """The candidate stems of `word` that are in `known`, each with the cut that gives it."""
-    size, first, last = len(word), 0, len(word)
+    size, first, last = len(word), 0, 0
     while first < size and word[: first + 1] in _STARTS:
         first += 1
-    while last and word[last - 1 :] in _ENDS:
-        last -= 1
+    while last < size and word[-last - 1 :] in _ENDS:
+        last += 1
     return [
         (stem, cut)
-        for before, middle, after, least, cut in _cuts(word[:first], word[last:])
+        for before, middle, after, least, cut in _recipes(word[:first], word[size - last :])
         if (stem := before + word[middle] + after) in known and size >= least
     ]

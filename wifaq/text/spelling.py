@@ -6,16 +6,16 @@ from wifaq.text.normalize import bare, fold
 
 _SKIN_TONES = re.compile("[\U0001f3fb-\U0001f3ff]")
 _ARABIC_LETTERS = re.compile("[ء-غف-ي]+")
-_STRETCH = re.compile(r"(.)\1{2,}|([اوي])\2|(.)\3$")
+_STRETCH = re.compile(r"(.)\1(?:\1+|(?<=[اوي])|$)")
 
 
 def written_and_key(word: str) -> tuple[str, str]:
     """The word without its marks, and its `spelling_key`."""
-    if _ARABIC_LETTERS.fullmatch(word):  # most words, which need none of the slow steps
-        key = word.replace("أ", "ا").replace("إ", "ا").replace("آ", "ا").replace("ى", "ي")
-    else:
+    if not _ARABIC_LETTERS.fullmatch(word):  # most words need none of the slow steps
         word = _SKIN_TONES.sub("", bare(word))
-        key = "ة".join(map(fold, word.split("ة")))
+        if not _ARABIC_LETTERS.fullmatch(word):
+            return word, "ة".join(map(fold, word.split("ة")))
+    key = word.replace("أ", "ا").replace("إ", "ا").replace("آ", "ا").replace("ى", "ي")
     if word.endswith("أ"):
         key = key[:-1] + "أ"
     return word, key.replace("يء", "يئ")

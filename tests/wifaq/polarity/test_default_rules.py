@@ -1,0 +1,86 @@
+import pytest
+
+from wifaq.polarity.classifier import LexiconClassifier
+from wifaq.polarity.lexicon import Entry, Lexicon
+from wifaq.polarity.settings import RULES
+
+LEXICON = Lexicon(
+    (
+        *(Entry(term, "positive", "strong") for term in ("رائع", "أجمل", "أعجب")),
+        *(Entry(term, "positive") for term in ("جيد", "مفيد", "نظافة", "راحة", "لا بأس", "👍")),
+        *(Entry(term, "negative") for term in ("ممل", "شك", "نقص")),
+        Entry("سيئ", "negative", "strong"),
+        Entry("ذهب", "positive", part_of_speech="noun"),
+    )
+)
+
+# rule, text, the sum with this rule alone, the sum with no rule
+CASES = [
+    ("clause_boundaries", "لا يعمل، جيد", 1, -1),
+    ("clause_boundaries", "ليس مملا ومفيد", 2, 0),
+    ("clause_boundaries", "ليس مملا بل رائع", 3, -1),
+    ("clause_boundaries", "ليس مملا 👍", 2, 0),
+    ("false_negators", "ما أجمل الفيلم", 2, -2),
+    ("false_negators", "لا شك أنه جيد", 1, 0),
+    ("false_negators", "كل ما فيه رائع", 2, -2),
+    ("false_negators", "ما أعجبني هو الموقع", 2, -2),
+    ("false_negators", "لا يوجد أجمل منه", 2, -2),
+    ("exception", "ما كان إلا رائعا", 2, -2),
+    ("double_negation", "ليس غير مفيد", 1, -1),
+    ("double_negation", "لا يمكن ألا يعجبك", 2, -2),
+    ("emphatic_never", "سيئ على الإطلاق", -2, 2),
+    ("bare_negation", "لا يوجد مصعد", -0.5, 0),
+    ("faint_praise", "ليس سيئا", 1, 2),
+    ("contrast", "رائع لكنه سيئ", -1, 0),
+    ("concession", "جيد رغم أنه ممل", 0.5, 0),
+    ("conditionals", "لو كان رائعا", 0.5, 2),
+    ("wishes", "ليته كان رائعا", -1, 2),
+    ("wishes", "أتمنى أن يكون رائعا", 0.5, 2),
+    ("modality", "ربما يكون جيدا", 0.5, 1),
+    ("questions", "هل هو رائع؟", 0.5, 2),
+    ("part_of_speech", "ذهبوا", 0, 1),
+    ("topics", "نظافة", 0.5, 1),
+    ("definite", "الفيلم الجيد", 0.5, 1),
+    ("negative_weight", "جيد وممل", -0.5, 0),
+    ("repetition", "رائع رائع", 3, 4),
+    ("first_word", "جيد وممل", 0.1, 0),
+]
+
+
+def total(text, *rules):
+    chosen = dict.fromkeys(rules, True)
+    classifier = LexiconClassifier(LEXICON, "paper", negation_effect="reversal", aggregation="sum", rules=chosen)
+    return classifier.explain(text).score
+
+
+@pytest.mark.parametrize(("rule", "text", "with_rule", "without"), CASES)
+def test_what_each_rule_changes(rule, text, with_rule, without):
+    assert (total(text, rule), total(text)) == (with_rule, without)
+
+
+def test_every_rule_has_a_case():
+    assert {rule for rule, *_ in CASES} == set(RULES)
+
+
+@pytest.mark.parametrize(
+    ("text", "polarity"),
+    [
+        ("ما أعجبني الفيلم", "negative"),
+        ("لا بأس", "positive"),
+        ("لا لا ليس جيدا", "negative"),
+        ("ليس جيدا ولا مفيدا", "negative"),
+        ("لم يعجبني إلا الموقع", "negative"),
+        ("عدم النظافة والراحة", "negative"),
+        ("النظافة معدومة", "negative"),
+        ("نقص النظافة", "negative"),
+        ("فيه نقص", "negative"),
+        ("مش مفيد", "negative"),
+        ("معجبنيش", "negative"),
+        ("لايعجبني", "negative"),
+        ("الذهب", "positive"),
+        ("وصل القطار", "undetermined"),
+        ("", "undetermined"),
+    ],
+)
+def test_the_rules_together(text, polarity):
+    assert LexiconClassifier(LEXICON).explain(text).polarity == polarity
