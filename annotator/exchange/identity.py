@@ -91,7 +91,8 @@ def _gather_segment_rows(project: Project, documents: list[Document]) -> Sorted:
         rows = project.segments.filter(pk__in=[ids[document.id] for document in chunk])
         stored = {(key, text): place for key, text, *place in rows.values_list("key", "text", "document", "start")}
         for document in chunk:
-            if (document.id, document.text) in stored and ids.pop(document.id, None):
+            if (document.id, document.text) in stored and document.id in ids:
+                del ids[document.id]
                 parent, start = stored[document.id, document.text]
                 parts[parent].append(_moved(document, start))
                 gathered.add(id(document))

@@ -39,7 +39,7 @@ class ArchiveReceiver(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.file.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> "UploadedFile[bytes]":
         self.file.seek(0)
         return UploadedFile(self.file, self.file_name, size=file_size)
 
@@ -69,7 +69,7 @@ def received_by(handler: type[FileUploadHandler]) -> Callable[[View], View]:
     return decorate
 
 
-def sources_of(files: Sequence[UploadedFile], paths: Sequence[str] = ()) -> list[Source]:
+def sources_of(files: Sequence["UploadedFile[bytes]"], paths: Sequence[str] = ()) -> list[Source]:
     """Django keeps only a file's own name; `paths` are the names with their folders."""
     names = paths if len(paths) == len(files) else [file.name or "" for file in files]
     return [Source(name, file.read()) for name, file in zip(names, files, strict=True)]
