@@ -59,10 +59,14 @@ class LexiconVersion(models.Model):
         constraints = [models.UniqueConstraint("lexicon", "number", name="one_lexicon_version_per_number")]
 
     def __str__(self) -> str:
-        return _("%(name)s, version %(number)s") % {"name": self.lexicon.name, "number": self.number}
+        return self.title(self.lexicon.name, self.number)
 
     def get_absolute_url(self) -> str:
         return f"{self.lexicon.get_absolute_url()}?version={self.number}"
+
+    @staticmethod
+    def title(name: str, number: int) -> str:
+        return _("%(name)s, version %(number)s") % {"name": name, "number": number}
 
     @property
     def size(self) -> int:
