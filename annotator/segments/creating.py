@@ -1,0 +1,40 @@
+"""Segments that come and go after the import."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from django.utils import timezone
+
+from annotator.models import Standing
+from corpora.bulk import chunks, insert_rows
+from corpora.models import Document, Segment
+from wifaq.text.normalize import fold
+
+
+def working_state(document: Document) -> str:
+    return (Segment.State.TRAINING if document.training else Segment.State.LIVE).value
+
+
+def create_segments(document: Document, pieces: Sequence[tuple[int, int, str]]) -> list[Segment]:
+    """Store ranges, each with its state, under keys that the project has never used. The document is locked."""
+    if not pieces:
+        return []
+    prefix = f"{document.key}:"
+    taken = set(
+        Segment.objects.filter(project=document.project_id, key__startswith=prefix).values_list("key", flat=True)
+    )
+    keys = (key for number in count(document.segments.count() + 1) if (key := f"{prefix}{number}") not in taken)
+    owners = (document.project_id, document.batch_id, document.pk)
+    rows = [
+        (*owners, next(keys), start, end, state, text := document.text[start:end], fold(text))
+        for start, end, state in pieces
+    ]
+    insert_rows(Segment, ("project", "batch", "document", "key", "start", "end", "state", "text", "folded"), rows)
+    return list(document.segments.order_by("-pk")[: len(pieces)])[::-1]
+
+
+def retire(segment_ids: Sequence[int]) -> None:
+    """Their annotations, revisions and decisions stay as history; only the standings go."""
+    for ids in chunks(segment_ids):
+        Segment.objects.filter(pk__in=ids).update(state=Segment.State.RETIRED, retired_at=timezone.now())
+        Standing.objects.filter(segment__in=ids).delete()

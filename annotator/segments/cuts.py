@@ -1,0 +1,123 @@
+"""The one way in which a document's cuts change, and splitting and merging by it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from annotator.segments.carrying import carry_work
+from annotator.segments.creating import create_segments, retire, working_state
+from annotator.segments.locking import locked_document
+from annotator.segments.work import Worked, excerpt, require_confirmation, work_on
+from corpora.errors import ConflictError
+from corpora.models import Document, Segment
+from wifaq.errors import WifaqError
+from wifaq.records import Expression, Introducer
+from wifaq.text.correction import Range, splits_a_letter, trimmed
+from wifaq.text.tokens import WORD
+
+
+class Recut(NamedTuple):
+    retired: list[int]
+    created: list[Segment]
+
+
+def change_cuts(document: Document, ranges: Sequence[Range], *, confirmed: bool) -> Recut:
+    """Put `ranges`, which are in order, in place of the segments that they overlap and wholly cover.
+
+    The caller has locked the document. A segment that is among the ranges already is left alone. Unless `confirmed`,
+    a change that sets labels or decisions aside raises a conflict that lists them.
+    """
+    text, project = document.text, document.project
+    ranges = [trimmed(text, *pair) for pair in ranges]
+    if any(start == end for start, end in ranges):
+        raise WifaqError(_("That cut would leave an empty segment."))
+    if not ranges:
+        return Recut([], [])
+    stretch = document.segments.current().filter(start__lt=ranges[-1][1], end__gt=ranges[0][0])
+    present = {trimmed(text, s.start, s.end): s for s in stretch.select_for_update().order_by("start")}
+    new = [pair for pair in ranges if pair not in present]
+    starts, ends = [start for start, _end in new], [end for _start, end in new]
+    successors = {s: range(bisect_right(ends, s.start), bisect_left(starts, s.end)) for s in present.values()}
+    old = work_on([segment for segment, found in successors.items() if found])
+    sources: list[list[Worked]] = [[] for _pair in new]
+    for case in old:
+        _check_pieces(text, case, [new[index] for index in successors[case.segment]])
+        for index in successors[case.segment]:
+            sources[index].append(case)
+    if not confirmed:
+        consequence = _("The new segments will have to be labelled again. Expressions, notes and history are kept.")
+        require_confirmation(old, consequence, asks_labels=project.asks_labels)
+
+    retired = [case.segment.pk for case in old]
+    retire(retired)
+    created = create_segments(document, [(*pair, _state(document, s)) for pair, s in zip(new, sources, strict=True)])
+    carry_work(list(zip(created, sources, strict=True)), asks_labels=project.asks_labels)
+    if created:
+        project.members.rewind(created[0].position)
+    return Recut(retired, created)
+
+
+def _state(document: Document, sources: Sequence[Worked]) -> str:
+    left_out = all(source.segment.state == Segment.State.SKIPPED for source in sources)
+    return Segment.State.SKIPPED.value if left_out else working_state(document)
+
+
+def extent(text: str, expression: Expression) -> Range:
+    """What must stay in one segment: an expression, its introducer and all that lies between them."""
+    parts: list[Expression | Introducer] = [expression, *filter(None, [expression.introducer])]
+    ranges = [trimmed(text, p.start, p.end) if text[p.start : p.end].strip() else (p.start, p.end) for p in parts]
+    return min(start for start, _end in ranges), max(end for _start, end in ranges)
+
+
+def _check_pieces(text: str, case: Worked, pieces: Sequence[Range]) -> None:
+    if len(pieces) > 1 and not all(WORD.search(text, *piece) for piece in pieces):
+        raise WifaqError(_("That cut would leave a segment with no word in it."))
+    if any(splits_a_letter(text, start) for start, _end in pieces[1:]):
+        raise WifaqError(_("That cut would part a letter from its mark."))
+    for expression in case.expressions:
+        first, last = extent(text, expression)
+        if any(start <= first and last <= end for start, end in pieces):
+            continue
+        words = {"words": excerpt(text[expression.start : expression.end])}
+        if expression.introducer and any(start <= expression.start and expression.end <= end for start, end in pieces):
+            raise WifaqError(_("That cut would part the expression «%(words)s» from its introducer.") % words)
+        raise WifaqError(_("That cut is inside the marked expression «%(words)s».") % words)
+
+
+def locked_current(segment: Segment, revision: str | None) -> tuple[Document, Segment]:
+    """The document, locked, and the segment as it is now."""
+    document = locked_document(segment.document_id, revision)
+    segment = get_object_or_404(document.segments, pk=segment.pk)
+    if segment.state == Segment.State.RETIRED:
+        raise changed_meanwhile()
+    return document, segment
+
+
+def changed_meanwhile() -> ConflictError:
+    return ConflictError(_("Someone has changed these segments since you opened the document. Open it again."))
+
+
+@transaction.atomic
+def split(segment: Segment, at: int, *, revision: str | None = None, confirmed: bool = False) -> Recut:
+    """`at` is an offset into the segment's text."""
+    document, segment = locked_current(segment, revision)
+    cut = min(segment.start + at, segment.end)
+    return change_cuts(document, [(segment.start, cut), (cut, segment.end)], confirmed=confirmed)
+
+
+@transaction.atomic
+def merge_with_next(
+    segment: Segment, *, next_id: int | None = None, revision: str | None = None, confirmed: bool = False
+) -> Recut:
+    """`next_id` is the segment that the person saw after it."""
+    document, segment = locked_current(segment, revision)
+    following = document.segments.current().filter(start__gte=segment.end).order_by("start").first()
+    if following is None:
+        raise WifaqError(_("This is the last segment of its document."))
+    if next_id not in (None, following.pk):
+        raise changed_meanwhile()
+    return change_cuts(document, [(segment.start, following.end)], confirmed=confirmed)

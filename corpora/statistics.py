@@ -1,0 +1,54 @@
+"""The size of a corpus, in the terms that papers report."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from corpora.bulk import chunks
+from corpora.models import Project
+from wifaq.reporting.table import Column, Table, format_value
+from wifaq.text.tokens import words
+
+
+class CorpusSize(NamedTuple):
+    documents: int
+    segments: int
+    words: int
+    unique_terms: int
+
+
+def corpus_size(project: Project) -> CorpusSize:
+    """Of the segments that count toward agreement and gold, and the documents that have any."""
+    segments = project.segments.live()
+    spaced = Counter[str]()
+    count = 0
+    for texts in chunks(segments.values_list("folded", flat=True).iterator()):
+        spaced.update(" ".join(texts).split())
+        count += len(texts)
+    terms = Counter[str]()
+    for chunk, times in spaced.items():  # the slow tokeniser sees each distinct chunk once
+        for word in [chunk] if chunk.isalpha() else words(chunk):
+            terms[word] += times
+    return CorpusSize(segments.values("document").distinct().count(), count, terms.total(), len(terms))
+
+
+def size_table(size: CorpusSize) -> Table:
+    def average(total: int, among: int) -> str:
+        return format_value(total / among if among else None, "decimal")
+
+    return Table(
+        "corpus",
+        _("The corpus"),
+        [Column(_("Measure")), Column(_("Value"), "count")],
+        [
+            (_("Documents"), size.documents),
+            (_("Words"), size.words),
+            (_("Words per document"), average(size.words, size.documents)),
+            (_("Segments"), size.segments),
+            (_("Segments per document"), average(size.segments, size.documents)),
+            (_("Words per segment"), average(size.words, size.segments)),
+            (_("Unique terms"), size.unique_terms),
+        ],
+        _("Training documents and segments that are left out are not counted. Terms ignore diacritics."),
+    )

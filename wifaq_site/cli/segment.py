@@ -1,0 +1,44 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from wifaq_site.cli.output import json_option, print_json_lines, print_table, progress_bar
+from wifaq_site.cli.reading_options import read_paths, reading_options
+
+if TYPE_CHECKING:
+    from wifaq.formats.options import ReadOptions
+    from wifaq.text.segmenters import Unit
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--unit", type=click.Choice(["discourse", "sentence"]), default="discourse", show_default=True)
+@json_option
+@reading_options
+def segment(files: tuple[str, ...], unit: "Unit", as_json: bool, reading: "ReadOptions") -> None:
+    """Cut texts into discourse segments or sentences.
+
+    FILE is anything that `wifaq import` reads, or - for standard input. Labels and cuts in it are ignored.
+    Offsets are code points, end excluded.
+    """
+    from wifaq.reporting.table import Column, Table
+    from wifaq.text import segmenters
+    from wifaq.translation import gettext as _
+
+    documents = read_paths(files, reading, ignore_labels=True).documents
+    cut: list[tuple[str, str, list[tuple[int, int]]]] = []
+    with progress_bar("Cutting") as progress:
+        for document in documents:
+            whole = [(0, len(document.text))]
+            ranges = whole if reading.as_segments else segmenters.segment(document.text, unit)
+            cut.append((document.id or str(len(cut) + 1), document.text, ranges))
+            progress(len(cut) / len(documents))
+    if as_json:
+        print_json_lines(
+            {"id": key, "text": text, "segments": [{"start": start, "end": end} for start, end in ranges]}
+            for key, text, ranges in cut
+        )
+        return
+    columns = [Column(_("Document")), Column(_("Start"), "count"), Column(_("End"), "count"), Column(_("Text"))]
+    rows = [(key, start, end, " ".join(text[start:end].split())) for key, text, ranges in cut for start, end in ranges]
+    print_table(Table("segments", _("Segments: %(count)s") % {"count": f"{len(rows):,}"}, columns, rows))
