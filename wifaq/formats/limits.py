@@ -15,6 +15,7 @@ MAX_FILE_BYTES = 512 * MEGABYTE
 MAX_UNPACKED_BYTES = 2048 * MEGABYTE
 MAX_FILES = 200_000
 MAX_ROWS = 5_000_000
+MAX_COLUMNS = 1000
 MAX_SHEET_CELLS = 20_000_000
 MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_NESTING = 50
@@ -33,6 +34,14 @@ def check_file_size(name: str, size: int) -> None:
         )
 
 
+def check_total_size(name: str, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise WifaqError(
+            _("With %(file)s the files come to more than the limit of %(limit)s MB. Import them in parts.")
+            % {"file": name, "limit": MAX_UNPACKED_BYTES // MEGABYTE}
+        )
+
+
 def check_rows(name: str, rows: int) -> None:
     if rows > MAX_ROWS:
         raise WifaqError(
@@ -46,6 +55,34 @@ def check_file_count(name: str, files: int) -> None:
         raise WifaqError(
             _("%(file)s holds more than the limit of %(limit)s files.") % {"file": name, "limit": f"{MAX_FILES:,}"}
         )
+
+
+def check_length(where: str, text: str) -> None:
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise WifaqError(
+            _("%(place)s: a document may have up to %(limit)s characters, and this has %(length)s. Split it.")
+            % {"place": where, "limit": f"{MAX_DOCUMENT_CHARACTERS:,}", "length": f"{len(text):,}"}
+        )
+
+
+def too_deep(where: str) -> WifaqError:
+    return WifaqError(
+        _("%(place)s: values are nested deeper than the limit of %(limit)s levels.")
+        % {"place": where, "limit": MAX_NESTING}
+    )
+
+
+def nests_too_deep(value: object, levels: int = MAX_NESTING) -> bool:
+    if not isinstance(value, (dict, list)):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return not levels or any(nests_too_deep(item, levels - 1) for item in inner if isinstance(item, (dict, list)))
+
+
+def too_many_columns(name: str) -> WifaqError:
+    return WifaqError(
+        _("%(file)s has more than the limit of %(limit)s columns.") % {"file": name, "limit": MAX_COLUMNS}
+    )
 
 
 class SafeZip:
@@ -74,6 +111,9 @@ class SafeZip:
 
     def names(self) -> list[str]:
         return list(self._members)
+
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
 
     def read(self, name: str) -> bytes:
         """The member's bytes, never more than its entry declares."""

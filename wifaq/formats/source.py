@@ -1,5 +1,8 @@
 """A file's name and bytes, wherever they came from."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Self
 
@@ -11,6 +14,7 @@ from wifaq.translation import gettext as _
 
 # Without this short list, short files are misread.
 _ENCODINGS = ["utf_8", "utf_16", "cp1256"]
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Source(Struct, frozen=True):
@@ -20,8 +24,7 @@ class Source(Struct, frozen=True):
     @classmethod
     def from_path(cls, path: str | Path, name: str | None = None) -> Self:
         path = Path(path)
-        # A name that the file system could not decode must not carry surrogates any further.
-        name = (name or path.name).encode(errors="replace").decode()
+        name = storable(name or path.name)
         try:
             check_file_size(name, path.stat().st_size)
             return cls(name, path.read_bytes())
@@ -78,3 +81,17 @@ def place(name: str, line: int | None = None) -> str:
 
 def error_at(where: str, cause: object) -> WifaqError:
     return WifaqError(f"{where}: {cause}")
+
+
+@contextmanager
+def errors_at(where: str) -> Iterator[None]:
+    """Put the place before any user's error raised inside."""
+    try:
+        yield
+    except WifaqError as error:
+        raise error_at(where, error) from error
+
+
+def storable(text: str) -> str:
+    """NUL and lone surrogates, which PostgreSQL refuses, replaced one for one so that offsets hold."""
+    return _UNSTORABLE.sub("\ufffd", text)

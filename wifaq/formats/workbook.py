@@ -27,10 +27,10 @@ class Sheet(Struct):
     unread: list[str]  # the names of the other sheets that have content
 
 
-def read_sheet(source: Source, is_heading: IsHeading | None = None) -> Sheet:
+def read_sheet(source: Source, is_heading: IsHeading | None = None, most: int | None = None) -> Sheet:
     """The first sheet that has an expected heading, or else the first that has any rows; hidden sheets come last."""
     _check_workbook(source)
-    sheets = {name: rows for name, values in _sheet_values(source) if (rows := _rows_of(values))}
+    sheets = {name: rows for name, values in _sheet_values(source, most) if (rows := _rows_of(values))}
     headed = (
         name
         for name, rows in sheets.items()
@@ -65,13 +65,13 @@ def _check_workbook(source: Source) -> None:
             )
 
 
-def _sheet_values(source: Source) -> Iterator[tuple[str, Sequence[Sequence[object]]]]:
+def _sheet_values(source: Source, most: int | None) -> Iterator[tuple[str, Sequence[Sequence[object]]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheets = [
-            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False, nrows=most))
             for sheet in sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             if sheet.typ == SheetTypeEnum.WorkSheet
         ]
@@ -85,7 +85,7 @@ def _sheet_values(source: Source) -> Iterator[tuple[str, Sequence[Sequence[objec
 def _rows_of(values: Sequence[Sequence[object]]) -> list[Row]:
     rows = ([cell if isinstance(cell, str) else _as_text(cell) for cell in cells] for cells in values)
     return [
-        (line, [cell.replace("\0", "") for cell in cells])
+        (line, [cell.replace("\0", "\ufffd") for cell in cells])
         for line, cells in enumerate(rows, 1)
         if "".join(cells).strip()
     ]

@@ -1,0 +1,78 @@
+"""What the readers of one set of files share: the options, the labels seen, the notes and the progress."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from wifaq.formats.labels import Labels
+from wifaq.formats.options import Layout, Note, Question, ReadOptions
+from wifaq.formats.source import Source
+from wifaq.progress import Progress, part, silent
+from wifaq.records import Document, Segment
+from wifaq.translation import gettext as _
+
+T = TypeVar("T")
+_STEP = 2000
+
+
+class Context:
+    def __init__(self, options: ReadOptions, labels: Labels, most_rows: int | None = None) -> None:
+        self.options = options
+        self.labels = labels
+        self.most_rows = most_rows  # set for a preview
+        self.complete = True
+        self.questions: list[Question] = []
+        self.first_table: tuple[list[str], list[list[str]], Layout | None] | None = None
+        self.progress: Progress = silent
+        self._file_progress: Progress = silent
+        self._notes: dict[str, Note] = {}
+        self._decoded: tuple[Source, str] | None = None
+
+    def text(self, source: Source) -> str:
+        """The latest text is remembered, since a file is looked at once to tell its format and again to be read."""
+        if self._decoded is None or self._decoded[0] is not source:
+            self._decoded = source, source.text(self.options.encoding)
+        return self._decoded[1]
+
+    def note(self, message: str, where: str, count: int = 1) -> None:
+        self._notes.setdefault(message, Note(message, 0, where)).count += count
+
+    def note_no_text(self, where: str) -> None:
+        self.note(_("Entries with no text were skipped."), where)
+
+    def note_other_layer(self, name: str, where: str, count: int = 1) -> None:
+        self.note(_("Annotations of the kind %(kind)s were skipped.") % {"kind": name}, where, count)
+
+    def notes(self) -> list[Note]:
+        dropped = [
+            Note(_("The label %(label)s was dropped, as asked.") % {"label": label.value}, label.count, where)
+            for label, where in self.labels.dropped()
+        ]
+        return [*self._notes.values(), *dropped]
+
+    def check_complete(self, rows: int) -> None:
+        if self.most_rows is not None and rows >= self.most_rows:
+            self.complete = False
+
+    def files(self, files: Sequence[T]) -> Iterator[T]:
+        """Each file in turn, with progress."""
+        for index, file in enumerate(files):
+            self._file_progress = part(self.progress, index / len(files), (index + 1) / len(files))
+            self._file_progress(0)
+            yield file
+
+    def tracked(self, items: Sequence[T], step: int = _STEP) -> Iterator[T]:
+        """Each item of the current file in turn, with progress."""
+
+        def steps() -> Iterator[Sequence[T]]:
+            for start in range(0, len(items), step):
+                self._file_progress(start / len(items))
+                yield items[start : start + step]
+
+        return chain.from_iterable(steps())
+
+
+def one_segment(identifier: str, text: str, metadata: dict[str, object]) -> tuple[Document, Segment]:
+    """A text that is a segment as it stands."""
+    segment = Segment(id=identifier, start=0, end=len(text))
+    return Document(id=identifier, text=text, metadata=metadata, segments=[segment]), segment

@@ -1,0 +1,138 @@
+"""Documents from anyone's table: bare texts, a lone label column, a column per annotator, or a row per label."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from wifaq.formats.context import Context, one_segment
+from wifaq.formats.labels import listed
+from wifaq.formats.layout import layout_of
+from wifaq.formats.limits import MAX_DOCUMENT_CHARACTERS, check_length
+from wifaq.formats.options import Layout, Question
+from wifaq.formats.source import error_at
+from wifaq.formats.table import Table
+from wifaq.records import Annotation, Document, Polarity, Segment
+from wifaq.translation import gettext as _
+
+
+def read_table(table: Table, context: Context) -> tuple[list[Document], Layout]:
+    layout = layout_of(table, context)
+    ids = [cell.strip() for cell in table.texts(layout.id_column)]
+    texts = _texts(table, layout, ids, context)
+    if texts is None:
+        message = _(
+            "%(file)s has no column called text. Its columns are: %(columns)s. "
+            "Head the column of texts with that word, or say which it is (--text-column)."
+        ) % {"file": table.name, "columns": listed(table.columns)}
+        context.questions.append(Question("text-column", message, list(table.columns)))
+        return [], layout
+    if max(map(len, texts), default=0) > MAX_DOCUMENT_CHARACTERS:
+        longest = max(range(table.size), key=lambda row: len(texts[row]))
+        check_length(table.where(longest), texts[longest])
+    build = _row_per_label if layout.annotator_column else _row_per_text
+    return build(table, layout, ids, texts, context), layout
+
+
+def _texts(table: Table, layout: Layout, ids: list[str], context: Context) -> Sequence[str] | None:
+    if layout.text_column:
+        if table.from_json:
+            for row, cell in enumerate(table.columns[layout.text_column]):
+                if isinstance(cell, (dict, list)):
+                    raise error_at(table.where(row), _("The text must be a string, not a list or an object."))
+        return table.texts(layout.text_column)
+    # Agreement needs no wording, only a way to tell the items apart.
+    if context.options.keep_labels and layout.annotator_column and layout.id_column:
+        return ids
+    if context.options.keep_labels and layout.annotator_columns:
+        return [identifier or str(row) for row, identifier in enumerate(ids, 1)]
+    return None
+
+
+def polarities_in(table: Table, column: str | None, context: Context) -> list[Polarity | None]:
+    """The column's labels, each distinct one looked up once."""
+    cells = table.texts(column)
+    first_rows = dict(zip(reversed(cells), range(len(cells) - 1, -1, -1), strict=True))
+    meanings = {
+        raw: context.labels.polarity(raw, table.where(first_rows[raw]), count) for raw, count in Counter(cells).items()
+    }
+    return list(map(meanings.__getitem__, cells))
+
+
+def _row_per_text(
+    table: Table, layout: Layout, ids: list[str], texts: Sequence[str], context: Context
+) -> list[Document]:
+    golds = polarities_in(table, layout.label_column, context)
+    by_annotator = [(name, polarities_in(table, name, context)) for name in layout.annotator_columns]
+    has_gold = any(map(str.strip, table.texts(layout.label_column)))
+    documents = []
+    for row in context.tracked(range(table.size)):
+        text = texts[row]
+        if not text or text.isspace():
+            context.note_no_text(table.where(row))
+            continue
+        metadata = table.other_values(layout.metadata_columns, row) if layout.metadata_columns else {}
+        if not has_gold and not by_annotator:
+            documents.append(Document(id=ids[row], text=text, metadata=metadata))
+            continue
+        document, segment = one_segment(ids[row], text, metadata)
+        if golds[row]:
+            segment.gold, segment.gold_source = golds[row], "imported"
+        if by_annotator:
+            segment.annotations = [Annotation(name, labels[row]) for name, labels in by_annotator if labels[row]]
+        elif not golds[row]:
+            context.note(_("Texts with no label were kept, unlabelled."), table.where(row))
+        documents.append(document)
+    return documents
+
+
+def _row_per_label(
+    table: Table, layout: Layout, ids: list[str], texts: Sequence[str], context: Context
+) -> list[Document]:
+    names = [name.strip() for name in table.texts(layout.annotator_column)]
+    labels = polarities_in(table, layout.label_column, context)
+    documents: list[Document] = []
+    items: dict[object, tuple[Document, Segment]] = {}
+    turns: Counter[tuple[str, str]] = Counter()
+    given: dict[tuple[object, str], Polarity] = {}
+    for row in context.tracked(range(table.size)):
+        text, name, label = texts[row], names[row], labels[row]
+        key: object = ids[row]
+        if not key:
+            # With no id, a text that comes again from the same annotator is another item with the same wording.
+            turns[text, name] += 1
+            key = (text, turns[text, name])
+        metadata = table.other_values(layout.metadata_columns, row) if layout.metadata_columns else {}
+        item = items.get(key)
+        if item is None:
+            if not text or text.isspace():
+                context.note_no_text(table.where(row))
+                continue
+            item = items[key] = one_segment(ids[row], text, metadata)
+            documents.append(item[0])
+        elif text != item[0].text and text.strip() not in ("", item[0].text.strip()):
+            raise error_at(table.where(row), _("The id %(id)s was used before for another text.") % {"id": ids[row]})
+        elif metadata and metadata != item[0].metadata:
+            _add_metadata(item[0], metadata, table.where(row), context)
+        if label is None:
+            continue
+        if not name:
+            raise error_at(table.where(row), _("This label has no annotator."))
+        earlier = given.get((key, name))
+        if earlier is None:
+            given[key, name] = label
+            item[1].annotations.append(Annotation(name, label))
+        elif earlier == label:
+            context.note(_("Rows that repeat an annotator's label were skipped."), table.where(row))
+        else:
+            raise error_at(table.where(row), labelled_twice(name))
+    return documents
+
+
+def _add_metadata(document: Document, metadata: dict[str, object], where: str, context: Context) -> None:
+    for column, value in metadata.items():
+        if document.metadata.setdefault(column, value) != value:
+            message = _("The column %(column)s differs between the rows of one text. The first value was kept.")
+            context.note(message % {"column": column}, where)
+
+
+def labelled_twice(annotator: str) -> str:
+    return _("%(annotator)s has labelled this text twice. Keep one of the two.") % {"annotator": annotator}

@@ -1,0 +1,60 @@
+"""The usual ways of writing a label, in English and Arabic."""
+
+import re
+from functools import lru_cache
+
+from wifaq.records import Intensity, Polarity
+from wifaq.text.normalize import fold
+
+_POLARITY_WORDS: dict[Polarity, str] = {
+    "positive": "positive pos إيجابي إيجابية إيجاب موجب موجبة",
+    "negative": "negative neg سلبي سلبية سلب سالب سالبة",
+    "neutral": "neutral neu neut ntl objective obj محايد محايدة حيادي حيادية حياد موضوعي",
+}
+_INTENSITY_WORDS: dict[Intensity, str] = {
+    "strong": "strong strongly very high قوي قوية جدا شديد",
+    "weak": "weak weakly slightly somewhat low ضعيف ضعيفة خفيف",
+}
+_POLARITIES = {fold(word): polarity for polarity, words in _POLARITY_WORDS.items() for word in words.split()}
+_INTENSITIES = {fold(word): intensity for intensity, words in _INTENSITY_WORDS.items() for word in words.split()}
+_SIGNS: dict[str, Polarity] = {"1": "positive", "-1": "negative", "0": "neutral"}
+_NUMBER = re.compile(r"[+-]?\d{1,9}(?:\.\d{1,9})?")
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LONGEST_LABEL = 60
+
+
+def label_key(raw: str) -> str:
+    """One form for the ways of typing the same label: Pos and POS, or 1, +1, 1.0 and ١."""
+    key = " ".join(fold(raw).replace("\u2212", "-").split())
+    return f"{float(key) + 0:.10g}" if _NUMBER.fullmatch(key) else key
+
+
+def is_number(key: str) -> bool:
+    return bool(_NUMBER.fullmatch(key))
+
+
+def sign_of(key: str) -> Polarity | None:
+    """What 1, -1 and 0 mean where they are signs. Whether they are depends on the other labels."""
+    return _SIGNS.get(key)
+
+
+def class_of(raw: str) -> tuple[Polarity, Intensity | None] | None:
+    """The polarity and intensity of a label in words, such as NEG, positive-strong or "Strong Negative"."""
+    return _class_of(raw) if len(raw) <= _LONGEST_LABEL else None
+
+
+@lru_cache(maxsize=1024)
+def _class_of(raw: str) -> tuple[Polarity, Intensity | None] | None:
+    words = _WORD.findall(fold(raw))
+    if len(words) == 1 and words[0] not in _POLARITIES:
+        words = _WORD.findall(fold(_CAMEL_HUMP.sub(" ", raw)))
+    polarities = [_POLARITIES[word] for word in words if word in _POLARITIES]
+    intensities = [_INTENSITIES[word] for word in words if word in _INTENSITIES]
+    if len(polarities) != 1 or len(intensities) > 1 or len(words) > 1 + len(intensities):
+        return None
+    return polarities[0], intensities[0] if intensities else None
+
+
+def intensity_of(raw: str) -> Intensity | None:
+    return _INTENSITIES.get(label_key(raw))

@@ -1,0 +1,89 @@
+"""Wifaq's own JSONL: a line per document, in the records' own JSON."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+import msgspec
+
+from wifaq.errors import WifaqError
+from wifaq.formats.context import Context
+from wifaq.formats.json_input import Object, as_text, read_objects
+from wifaq.formats.labelled_rows import labelled_twice
+from wifaq.formats.source import Source, error_at
+from wifaq.records import Document, Segment
+from wifaq.text.spans import checked_expressions
+from wifaq.translation import gettext as _
+
+_FIELDS = frozenset(Document.__struct_fields__)
+
+
+def is_wifaq_jsonl(item: Object) -> bool:
+    return "text" in item and isinstance(item.get("segments", ""), (list, type(None)))
+
+
+def read_wifaq_jsonl(source: Source, context: Context) -> list[Document]:
+    objects = read_objects(source, context, context.most_rows)
+    context.check_complete(len(objects.items))
+    documents = []
+    for index in context.tracked(range(len(objects.items))):
+        item = objects.items[index]
+        _ids_as_text(item)
+        document = objects.converted(index, Document)
+        if not _FIELDS.issuperset(item):
+            document.metadata = {key: value for key, value in item.items() if key not in _FIELDS} | document.metadata
+        if not document.text or document.text.isspace():
+            context.note_no_text(objects.where(index))
+            continue
+        try:
+            check_segments(document)
+        except WifaqError as error:
+            raise error_at(objects.where(index), error) from error
+        documents.append(document)
+    return documents
+
+
+def _ids_as_text(item: Object) -> None:
+    segments = item.get("segments")
+    for part in (item, *segments) if isinstance(segments, list) else (item,):
+        if isinstance(part, dict) and not isinstance(part.get("id", ""), str):
+            part["id"] = as_text(part["id"])
+
+
+def check_segments(document: Document) -> None:
+    """Put a document's segments and expressions in order; raise WifaqError if any does not fit its text."""
+    if not document.segments:
+        return
+    document.segments.sort(key=attrgetter("start"))
+    previous_end = 0
+    for segment in document.segments:
+        if not previous_end <= segment.start < segment.end <= len(document.text):
+            raise WifaqError(
+                _("The segment from %(start)s to %(end)s is empty, overlaps another or lies outside the text.")
+                % {"start": segment.start, "end": segment.end}
+            )
+        previous_end = segment.end
+        _check_work(document.text, segment)
+
+
+def _check_work(text: str, segment: Segment) -> None:
+    names = set()
+    for annotation in segment.annotations:
+        if not annotation.annotator.strip():
+            raise WifaqError(_("This label has no annotator."))
+        if annotation.annotator in names:
+            raise WifaqError(labelled_twice(annotation.annotator))
+        names.add(annotation.annotator)
+        if annotation.expressions:
+            annotation.expressions = checked_expressions(text, annotation.expressions, segment.start, segment.end)
+    if decision := segment.decision:
+        decision.expressions = checked_expressions(text, decision.expressions, segment.start, segment.end)
+    if segment.gold_expressions:
+        segment.gold_expressions = checked_expressions(text, segment.gold_expressions, segment.start, segment.end)
+    if segment.gold and not segment.gold_source:
+        segment.gold_source = "imported"
+
+
+def write_wifaq_jsonl(documents: Iterable[Document], gold: bool) -> Iterator[bytes]:
+    encode = msgspec.json.Encoder().encode
+    for document in documents:
+        yield encode(document) + b"\n"

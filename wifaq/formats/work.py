@@ -1,0 +1,51 @@
+"""What the exports that go segment by segment share, and the names under which our ids ride through other tools."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from wifaq.formats.json_input import as_text
+from wifaq.records import Annotation, Document, Segment, shifted
+
+SEGMENT_KEY = "wifaq_segment"
+DOCUMENT_KEY = "wifaq_document"
+ANNOTATOR_KEY = "wifaq_annotator"
+_PREFIX = "wifaq_"
+_SET_ASIDE = "wifaq_metadata_"
+
+
+def numbered_segments(document: Document, number: int) -> Iterator[tuple[str, Segment]]:
+    """Each segment with its id, or one made from its position. A document still to be cut goes out whole."""
+    segments = [Segment(start=0, end=len(document.text))] if document.segments is None else document.segments
+    for index, segment in enumerate(segments, 1):
+        yield segment.id or f"d{number}-s{index}", segment
+
+
+def work_on(document: Document, segment: Segment, gold: bool) -> list[Annotation]:
+    """The annotations, or the gold as one with no annotator, with offsets from the segment's start."""
+    annotations = segment.annotations
+    if gold:
+        annotations = [Annotation("", segment.gold if document.segments else document.label, segment.gold_expressions)]
+    return [
+        Annotation(work.annotator, work.polarity, shifted(work.expressions, -segment.start), work.unsure, work.note)
+        for work in annotations
+    ]
+
+
+def carried_fields(document: Document, segment_id: str, reserved: Collection[str]) -> dict[str, Any]:
+    """Ids and metadata as top-level fields, clear of the keys that the other tool uses."""
+    metadata = {
+        _SET_ASIDE + key if key in reserved or key.startswith(_PREFIX) else key: value
+        for key, value in document.metadata.items()
+    }
+    return {SEGMENT_KEY: segment_id, DOCUMENT_KEY: document.id, **metadata}
+
+
+def carried_metadata(fields: Mapping[str, Any], reserved: Collection[str]) -> dict[str, Any]:
+    """The metadata among an entry's fields, with the id of the document that it was cut from, if any."""
+    metadata = {
+        key.removeprefix(_SET_ASIDE): value
+        for key, value in fields.items()
+        if key not in reserved and (key.startswith(_SET_ASIDE) or not key.startswith(_PREFIX))
+    }
+    document = as_text(fields.get(DOCUMENT_KEY))
+    return {"document": document} | metadata if document and document != fields.get(SEGMENT_KEY) else metadata

@@ -1,0 +1,115 @@
+"""The formats that documents can be exported in."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from wifaq.errors import WifaqError
+from wifaq.formats.bio import write_bio
+from wifaq.formats.doccano import write_doccano
+from wifaq.formats.grid import write_csv
+from wifaq.formats.label_studio_export import write_label_studio, write_labelling_config
+from wifaq.formats.table_export import table_rows
+from wifaq.formats.wifaq_jsonl import write_wifaq_jsonl
+from wifaq.formats.workbook import write_xlsx
+from wifaq.records import Document, Segment
+from wifaq.translation import gettext as _
+from wifaq.translation import gettext_noop
+
+_CHUNK_BYTES = 1 << 16
+
+
+class ExportFormat(Struct, frozen=True):
+    name: str
+    untranslated_title: str
+    extension: str  # without the dot
+    media_type: str
+    writer: Callable[[Iterable[Document], bool], Iterator[bytes]]
+
+    @property
+    def title(self) -> str:
+        return _(self.untranslated_title)
+
+    def write(self, documents: Iterable[Document], gold: bool = False) -> Iterator[bytes]:
+        """The file in chunks, taking documents one at a time. With `gold`, it holds gold and nobody's own work."""
+        chunk = bytearray()
+        for piece in self.writer(_gold_only(documents) if gold else documents, gold):
+            chunk += piece
+            if len(chunk) >= _CHUNK_BYTES:
+                yield bytes(chunk)
+                chunk.clear()
+        yield bytes(chunk)
+
+
+def _write_csv(documents: Iterable[Document], gold: bool) -> Iterator[bytes]:
+    return write_csv(table_rows(documents, gold))
+
+
+def _write_xlsx(documents: Iterable[Document], gold: bool) -> Iterator[bytes]:
+    return write_xlsx(table_rows(documents, gold), "gold" if gold else "labels")
+
+
+_JSONL = "application/x-ndjson"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+FORMATS = {
+    export.name: export
+    for export in (
+        ExportFormat("jsonl", gettext_noop("JSONL, a line per document"), "jsonl", _JSONL, write_wifaq_jsonl),
+        ExportFormat("csv", gettext_noop("CSV, a row per label"), "csv", "text/csv; charset=utf-8", _write_csv),
+        ExportFormat("xlsx", gettext_noop("Excel workbook, a row per label"), "xlsx", _XLSX, _write_xlsx),
+        ExportFormat("bio", gettext_noop("BIO tags, a line per token"), "bio", "text/plain; charset=utf-8", write_bio),
+        ExportFormat(
+            "label-studio", gettext_noop("Label Studio tasks"), "json", "application/json", write_label_studio
+        ),
+        ExportFormat(
+            "label-studio-config",
+            gettext_noop("Label Studio labelling config"),
+            "xml",
+            "application/xml",
+            write_labelling_config,
+        ),
+        ExportFormat("doccano", gettext_noop("doccano JSONL"), "jsonl", _JSONL, write_doccano),
+    )
+}
+
+
+def export_format(name: str) -> ExportFormat:
+    if name not in FORMATS:
+        raise WifaqError(
+            _("There is no format called %(format)s. Choose among %(choices)s.")
+            % {"format": name, "choices": ", ".join(FORMATS)}
+        )
+    return FORMATS[name]
+
+
+def _gold_only(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        segments = [
+            replace(segment, annotations=[], decision=None)
+            for segment in document.segments or ()
+            if segment.gold or segment.gold_expressions
+        ]
+        if segments or document.label:
+            yield replace(document, segments=segments or None)
+
+
+def with_names_replaced(documents: Iterable[Document], names: Mapping[str, str] | None = None) -> Iterator[Document]:
+    """Copies in which annotators and adjudicators go by `names`, or else by annotator-1 and so on as they appear."""
+    known = dict(names or {})
+
+    def new_name(name: str) -> str:
+        number = 1
+        while name not in known:
+            if (candidate := f"annotator-{number}") not in known.values():
+                known[name] = candidate
+            number += 1
+        return known[name]
+
+    def renamed(segment: Segment) -> Segment:
+        annotations = [replace(work, annotator=new_name(work.annotator)) for work in segment.annotations]
+        decision = segment.decision and replace(segment.decision, adjudicator=new_name(segment.decision.adjudicator))
+        return replace(segment, annotations=annotations, decision=decision)
+
+    for document in documents:
+        yield replace(document, segments=document.segments and list(map(renamed, document.segments)))
