@@ -22,7 +22,6 @@ class Scope(Struct, gc=False):
     cue: Cue
     tokens: range
     kind: str = "negation"  # or why it does not negate: "reinforcement", "double_negation"
-    restricted: bool = False  # by إلا
 
 
 def negation_scopes(reading: Reading, settings: Settings) -> list[Scope]:
@@ -78,7 +77,7 @@ def _right_scope(reading: Reading, cue: Cue, settings: Settings) -> Scope:
     spent = fused and cue.entry is not None
     for position in reach:
         if "exception" in settings.rules and reading.role_at(position) == "exception":
-            return Scope(cue, range(start, position), restricted=True)
+            return Scope(cue, range(start, position))
         if by_clause and _ends_scope(reading, position, spent):
             return Scope(cue, range(start, position))
         spent = spent or position in reading.matches

@@ -10,7 +10,6 @@ from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY, Vocabulary
 _VERDICTS: dict[int, Verdict] = {1: "positive", -1: "negative", 0: "undetermined"}
 _INTENSIFIER_WORDS = 2
 _BARE_NEGATION = -0.5
-_FAINT_PRAISE = 0.5
 
 
 class Scorer:
@@ -77,7 +76,7 @@ class Scorer:
         cue, tokens, rules = scope.cue, scope.tokens, self.settings.rules
         targets = [position for position in tokens if position in reading.matches]
         if not targets:
-            complains = scope.kind == "negation" and not scope.restricted and cue.role.name != "left_negator"
+            complains = scope.kind == "negation" and cue.role.name != "left_negator"
             if complains and "bare_negation" in rules and cue.first not in reading.matches:
                 apply(reading.add_match(cue.first, cue.last, None, 0.0), "bare_negation", "+", _BARE_NEGATION)
             return
@@ -87,5 +86,3 @@ class Scorer:
             if scope.kind == "negation" and target not in negated and match.entry:
                 negated.add(target)
                 apply(match, "negation", *arithmetic.negation(match.score, self.settings), operator)
-                if match.prior < 0 < match.score and "faint_praise" in rules:
-                    apply(match, "faint_praise", "×", _FAINT_PRAISE, operator)

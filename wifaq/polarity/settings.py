@@ -28,7 +28,6 @@ RULES = {
     "double_negation": gettext_noop("Two negations cancel out"),
     "emphatic_never": gettext_noop("أبدا without a negator does not negate"),
     "bare_negation": gettext_noop("A negation with no opinion word is a mild complaint"),
-    "faint_praise": gettext_noop("A denied fault is faint praise"),
     "contrast": gettext_noop("What follows لكن outweighs what precedes it"),
     "concession": gettext_noop("What is conceded counts less"),
     "conditionals": gettext_noop("A condition counts less"),
@@ -38,8 +37,9 @@ RULES = {
     "part_of_speech": gettext_noop("An entry matches only its own part of speech"),
     "topics": gettext_noop("Nouns and narrated actions count less than adjectives"),
     "definite": gettext_noop("A definite word counts less"),
+    "idioms": gettext_noop("An idiom is surer than a single word"),
+    "position": gettext_noop("The start of a sentence counts more, and the middle of a long text less"),
     "negative_weight": gettext_noop("Criticism weighs more than praise"),
-    "repetition": gettext_noop("A repeated word counts less each time"),
     "first_word": gettext_noop("The first opinion settles a tie"),
 }
 

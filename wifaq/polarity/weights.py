@@ -1,36 +1,45 @@
-"""The rules that weigh an opinion by its own form, and against the others in the text."""
+"""The rules that weigh an opinion by its form and position, and against the others in the text."""
 
 from wifaq.polarity.reading import Reading, apply
+from wifaq.polarity.vocabulary import SENTENCE
 
 _MENTIONED = 0.5
+_IDIOM = 2.0
+_LEADING = 1.5
 _CRITICISM = 1.5
 _TIE_BREAK = 1.1
+# A long review gives its verdict at either end, and retells or digresses between them.
+_OPENING_WORDS, _CLOSING_WORDS = 40, 15
 
 
 def weigh_words(reading: Reading, rules: frozenset[str]) -> None:
-    """Opinions are mostly asserted by indefinite adjectives; الحرب in a review is more often the subject."""
-    topics, definite = "topics" in rules, "definite" in rules
+    """Opinions are mostly asserted by idioms and indefinite adjectives; الحرب in a review is more often its subject."""
+    words = reading.words
     for first, match in reading.matches.items():
-        word = reading.words[first]
-        if (word.topical or word.definite) and reading.last_token[first] == first and match.score * match.prior > 0:
-            if topics and word.topical:
+        word = words[first]
+        if not match.entry:
+            continue
+        if reading.last_token[first] > first:
+            if "idioms" in rules:
+                apply(match, "idioms", "×", _IDIOM)
+        elif match.score * match.prior > 0:  # what is negated is under judgement, whatever its form
+            if word.topical and "topics" in rules:
                 apply(match, "topics", "×", _MENTIONED)
-            if definite and word.definite:
+            if word.definite and "definite" in rules:
                 apply(match, "definite", "×", _MENTIONED)
+        if "position" in rules:
+            if first < 2 or SENTENCE in (words[first - 1].boundary, words[first - 2].boundary):
+                apply(match, "position", "×", _LEADING)
+            if _OPENING_WORDS <= first < len(words) - _CLOSING_WORDS:
+                apply(match, "position", "×", _MENTIONED)
 
 
 def weigh_text(reading: Reading, rules: frozenset[str]) -> None:
     matches = reading.matches.values()
-    repetition, negative_weight = "repetition" in rules, "negative_weight" in rules
-    seen: dict[tuple[str, bool], int] = {}
-    for match in matches:
-        if repetition:
-            key = (match.entry.term if match.entry else "", match.score > 0)
-            times = seen[key] = seen.get(key, 0) + 1
-            if times > 1:
-                apply(match, "repetition", "×", round(1 / times, 4))
-        if negative_weight and match.score < 0:
-            apply(match, "negative_weight", "×", _CRITICISM)
+    if "negative_weight" in rules:
+        for match in matches:
+            if match.score < 0:
+                apply(match, "negative_weight", "×", _CRITICISM)
     if "first_word" in rules and not round(sum([match.score for match in matches]), 9):
         first = next((match for match in matches if match.score), None)
         if first:

@@ -4,8 +4,8 @@ import re
 
 # Forms I and II; III and quadriliterals; IV; V and VI; VII, VIII and X.
 _VERB = re.compile(r"(?:[^إ].?.|[^مإ].[^اوي].|[أا].ا.|ت..[^اي].|[اإ](?:ن.|.[تطد]).{1,2}.|[اإ]ست...)(?<![ةء])")
-# فاعل, فعيل, فعول, فعلان, the comparative, the participles and the nisba.
-_ADJECTIVE = re.compile(r"(?:.ا..|[^تإ].[يو].|.ي.|[^إ]..ان|أ...|م.{2,}|.{2,}[يو])(?<!ة)")
+# فاعل, فعيل, فعلان, the comparative, the participles and the nisba.
+_ADJECTIVE = re.compile(r"(?:.ا..|[^تإ].ي.|.ي.|[^إ]..ان|أ...|م.{3,}|.{3,}ي)(?<!ة)")
 _DOUBLED = re.compile(r"[^ا][^اوي]|(?:[أا]|[اإ]ست|[اإ]ن|ت).[^اويى]|[اإ].ت[^اويى]")
 
 

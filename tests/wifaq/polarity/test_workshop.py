@@ -5,8 +5,9 @@ from wifaq.errors import WifaqError
 from wifaq.polarity.lexicon import Entry, Lexicon
 from wifaq.polarity.workshop import clean, enrich, reform
 from wifaq.polarity.workshop.changes import Change, apply_changes, size_table
-from wifaq.polarity.workshop.uses import MarkedText, Use, find_uses, marked_texts
+from wifaq.polarity.workshop.uses import MarkedText, find_uses, marked_texts
 from wifaq.records import Annotation, Document, Expression, Segment
+from wifaq.text.morphology import analyzer
 
 
 def marked(text, span=None, polarity="positive", intensity="weak"):
@@ -88,6 +89,13 @@ def test_reform_lemmatises_and_merges():
     assert {entry.source for entry in reformed.entries} == {"list"}
 
 
+@pytest.mark.parametrize(
+    ("word", "lemma"), [("السيئة", "سيئ"), ("تفتقد", "افتقد"), ("ثرثرة", "ثرثرة"), ("إضاعة", "إضاعة"), ("ابشع", "ابشع")]
+)
+def test_only_inflection_is_taken_off(word, lemma):
+    assert reform.lemma_of(word, analyzer().lemma) == lemma
+
+
 def test_changes_survive_json_and_a_stale_one_is_refused(four_words):
     changes = [Change(four_words.entries[0], None, "unmarked", {"marked": 0, "uses": 3})]
     assert msgspec.json.decode(msgspec.json.encode(changes), type=list[Change]) == changes
@@ -104,4 +112,5 @@ def test_the_size_table_shows_each_phase_at_its_last_step(four_words):
 
 def test_uses_of_an_entry_in_any_form(four_words):
     texts = ["لا شيء", "قصة جيدة", "ممل وبالجيدين"]
-    assert list(find_uses(four_words, four_words.entries[1], texts)) == [Use(1, 4, 8, 1), Use(2, 4, 13, 0.5)]
+    uses = find_uses(four_words, four_words.entries[1], texts)
+    assert [(use.text, use.start, use.end) for use in uses] == [(1, 4, 8), (2, 4, 13)]

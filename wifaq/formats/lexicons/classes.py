@@ -1,20 +1,21 @@
-"""The names that files give to polarities, intensities and parts of speech."""
+"""Classes and parts of speech as lexicon files name them, in a cell or among the other words of a file's name."""
 
 import re
 
+from wifaq.formats.spellings import class_of, intensity_of
 from wifaq.polarity.lexicon import PartOfSpeech
 from wifaq.records import Intensity, Polarity
 from wifaq.text.normalize import fold
 
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+")
-_POLARITIES: dict[Polarity, str] = {
-    "positive": "positive positives pos ايجابي ايجابيه موجب موجبه",
-    "negative": "negative negatives neg weakneg سلبي سلبيه سالب سالبه",
-    "neutral": "neutral neu both objective محايد محايده حيادي",
-}
-_INTENSITIES: dict[Intensity, str] = {
-    "strong": "strong strongly strongsubj high قوي قويه",
-    "weak": "weak weakly weaksubj low ضعيف ضعيفه",
+# MPQA's own words, and plurals such as a file is named with.
+_SYNONYMS = {
+    "weakneg": "negative",
+    "both": "neutral",
+    "strongsubj": "strong",
+    "weaksubj": "weak",
+    "positives": "positive",
+    "negatives": "negative",
 }
 _PARTS_OF_SPEECH: dict[PartOfSpeech, str] = {
     "noun": "noun n اسم",
@@ -26,19 +27,19 @@ _PARTS_OF_SPEECH: dict[PartOfSpeech, str] = {
 
 def name_parts(name: str) -> list[str]:
     """The words of `StrongPos`, `strong_pos` or `الإيجابي القوي`, folded."""
-    return [fold(part).removeprefix("ال") for part in _NAME_PART.findall(fold(name) if not name.isascii() else name)]
+    parts = (fold(part).removeprefix("ال") for part in _NAME_PART.findall(name if name.isascii() else fold(name)))
+    return [_SYNONYMS.get(part, part) for part in parts]
 
 
 def polarity_in(name: str) -> Polarity | None:
     parts = name_parts(name)
-    found = [polarity for polarity, names in _POLARITIES.items() if any(part in names.split() for part in parts)]
-    return found[0] if len(found) == 1 and not {"not", "non", "غير"}.intersection(parts) else None
+    found = {named[0] for part in parts if (named := class_of(part))}
+    return found.pop() if len(found) == 1 and {"not", "non", "غير"}.isdisjoint(parts) else None
 
 
 def intensity_in(name: str) -> Intensity | None:
-    parts = name_parts(name)
-    found = [intensity for intensity, names in _INTENSITIES.items() if any(part in names.split() for part in parts)]
-    return found[0] if len(found) == 1 else None
+    found = {intensity for part in name_parts(name) if (intensity := intensity_of(part))}
+    return found.pop() if len(found) == 1 else None
 
 
 def part_of_speech_named(name: str) -> PartOfSpeech | None:

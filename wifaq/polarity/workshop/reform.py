@@ -12,6 +12,7 @@ from wifaq.progress import Progress, silent
 from wifaq.text.affixes import stems_among
 from wifaq.text.morphology import AnalyzerName, analyzer
 from wifaq.text.normalize import bare
+from wifaq.text.patterns import could_be_adjective
 from wifaq.text.spelling import spelling_key
 
 _SHORTEST_LEMMA = 3
@@ -24,9 +25,20 @@ def lemma_of(term: str, lemmatize: Callable[[str], str]) -> str:
     """
     if not (word := bare(term).strip()).isalpha():
         return term
-    lemma = lemmatize(word)
-    key = spelling_key(lemma)
-    return lemma if len(key) >= _SHORTEST_LEMMA and stems_among(spelling_key(word), {key}) else word
+    for _step in range(2):  # السيئة gives سيئة, which gives سيئ
+        if len(lemma := lemmatize(word)) >= _SHORTEST_LEMMA and _is_inflection(word, lemma):
+            word = lemma
+    return word
+
+
+def _is_inflection(word: str, lemma: str) -> bool:
+    """ة inflects an adjective but derives a noun (ثرثرة), and a first أ is more often a comparative's (أبشع)."""
+    adjective = could_be_adjective(lemma) and not lemma.startswith("أ")  # a comparative takes no ة
+    return any(
+        cut.prefix != "ا" and (adjective or not cut.suffix.startswith(("ة", "ه", "تا", "تي")))
+        for _stem, cut in stems_among(spelling_key(word), {spelling_key(lemma)})
+        if cut.prefix or cut.suffix
+    )
 
 
 def lemmatise(lexicon: Lexicon, analyzer_name: AnalyzerName = "simplemma", progress: Progress = silent) -> list[Change]:
