@@ -1,5 +1,6 @@
-"""Which version of each annotation counts toward agreement."""
+"""Which segments, and which version of each annotation, count toward agreement."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
@@ -7,10 +8,28 @@ from django.db.models.functions import Coalesce, Least
 from django.utils.translation import gettext as _
 
 from annotator.models import Annotation, Example, Revision
-from corpora.models import Project
+from corpora.models import Project, Segment
 from wifaq.errors import WifaqError
 
 COUNTED = {"label": "polarity", "marks": "expressions", "helped": "suggested", "sighted": "saw_others"}
+
+
+def closing_time(project: Project, round_number: int | None) -> datetime | None:
+    if not round_number:
+        return None
+    closed = project.rounds.filter(number=round_number).first()
+    if closed is None:
+        raise WifaqError(_("Round %(number)s has not been closed.") % {"number": round_number})
+    return closed.closed_at
+
+
+def counted_segments(project: Project, round_number: int | None = None) -> QuerySet[Segment]:
+    """The live segments. A closed round also keeps those that were split or merged after it closed."""
+    closed_at = closing_time(project, round_number)
+    if closed_at is None:
+        return project.segments.live()
+    replaced = project.segments.filter(state=Segment.State.RETIRED, retired_at__gt=closed_at, document__training=False)
+    return project.segments.published().filter(Q(state=Segment.State.LIVE) | Q(pk__in=replaced))
 
 
 def counted_work(project: Project, round_number: int | None = None) -> QuerySet[Any]:
@@ -19,13 +38,28 @@ def counted_work(project: Project, round_number: int | None = None) -> QuerySet[
     On a segment that became an example in the guidelines, they are as they stood just before. All four are null
     where the annotator had not begun. The caller chooses the segments.
     """
-    cutoff: Any = F("segment__example__added_at")
-    if round_number:
-        closed = project.rounds.filter(number=round_number).first()
-        if closed is None:
-            raise WifaqError(_("Round %(number)s has not been closed.") % {"number": round_number})
-        cutoff = Least(Coalesce(cutoff, Value(closed.closed_at)), Value(closed.closed_at))
-    elif not Example.objects.filter(segment__project=project).exists():
+    closed_at = closing_time(project, round_number)
+    if not Example.objects.filter(segment__project=project).exists():
+        return _as_of(closed_at and Value(closed_at))
+    shown_at = F("segment__example__added_at")
+    return _as_of(Least(Coalesce(shown_at, Value(closed_at)), Value(closed_at)) if closed_at else shown_at)
+
+
+def left_out_on_examples(project: Project, round_number: int | None = None) -> int:
+    """How many annotations were given or changed after their segment had become an example, and so do not count."""
+    closed_at = closing_time(project, round_number)
+    examples = Example.objects.filter(segment__project=project).values("segment")
+    segments = counted_segments(project, round_number).filter(pk__in=examples)
+    given, counted = (
+        {row[0]: row[1:] for row in work.filter(segment__in=segments).values_list("pk", "label", "marks")}
+        for work in (_as_of(closed_at and Value(closed_at)), counted_work(project, round_number))
+    )
+    return sum(work != counted.get(pk) and work != (None, None) for pk, work in given.items())
+
+
+def _as_of(cutoff: Any) -> QuerySet[Any]:
+    """Where `cutoff` is None or null, the current version."""
+    if cutoff is None:
         return Annotation.objects.annotate(**{name: F(field) for name, field in COUNTED.items()})
     earlier = Revision.objects.filter(annotation=OuterRef("pk"), saved_at__lte=OuterRef("cutoff")).order_by("-version")
     return Annotation.objects.alias(cutoff=cutoff).annotate(

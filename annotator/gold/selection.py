@@ -86,7 +86,9 @@ class Preview:
         return sum(count for case, count in self.cases.items() if case.given_to_one)
 
     def under(self, rule: Rule, *, include_single: bool = False) -> Selection:
-        selection = Selection(left_out=+Counter[LeftOut](training=self.training))
+        selection = Selection()
+        if self.training:
+            selection.left_out["training"] = self.training
         for case, count in self.cases.items():
             if reason := verdict(self.project, case, rule, include_single):
                 selection.left_out[reason] += count

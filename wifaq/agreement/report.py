@@ -1,16 +1,22 @@
 """The agreement report: every table and figure, with the counts and methods that a reviewer asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 from wifaq.agreement import figures, tables
-from wifaq.agreement.breakdown import Breakdown
+from wifaq.agreement.breakdown import Breakdown, breakdown, course
 from wifaq.agreement.expressions import ExpressionPair
+from wifaq.agreement.fields import Metadata, field_names, field_value
 from wifaq.agreement.labels import Agreement, Pair
+from wifaq.agreement.results import Results
+from wifaq.agreement.study import Study
+from wifaq.records import Document
 from wifaq.reporting.page import Block, Section, html_page
-from wifaq.reporting.table import Column, Table, Value
+from wifaq.reporting.table import Column, Table, Value, slug_of
 from wifaq.translation import gettext as _
 
 _MOST_BARS = 30  # more than this are read better from the table alone
+WORST_SHOWN = 25
 
 
 def overview_section(agreement: Agreement) -> Section:
@@ -47,17 +53,36 @@ def expression_section(pairs: Sequence[ExpressionPair]) -> Section:
 
 
 def breakdown_section(
-    breakdown: Breakdown, slug: str, title: str, heading: str, name: tables.GroupName = tables.group_name
+    groups: Breakdown, slug: str, title: str, heading: str, name: tables.GroupName = tables.group_name
 ) -> Section:
-    blocks: list[Block] = [tables.breakdown_table(breakdown, slug, title, heading, name)]
-    if 1 < len(breakdown.groups) <= _MOST_BARS:
-        blocks.append(figures.breakdown_figure(breakdown, slug, title, name))
+    blocks: list[Block] = [tables.breakdown_table(groups, slug, title, heading, name)]
+    if 1 < len(groups.groups) <= _MOST_BARS:
+        blocks.append(figures.breakdown_figure(groups, slug, title, name))
     return Section(title, blocks)
 
 
-def course_section(course: Breakdown) -> Section:
-    table = tables.course_table(course)
-    return Section(table.title, [figures.course_figure(course), table] if len(course.groups) > 1 else [table])
+def document_section(study: Study, document_of: Callable[[Any], Hashable], limit: int | None = WORST_SHOWN) -> Section:
+    title = _("Agreement by document, worst first")
+    table = tables.breakdown_table(breakdown(study, document_of, limit=limit), "documents", title, _("Document"))
+    return Section(title, [table])
+
+
+def field_section(
+    study: Study, metadata_of: Callable[[Any], Metadata], name: str, limit: int | None = _MOST_BARS
+) -> Section:
+    groups = breakdown(study, lambda item: field_value(metadata_of(item), name), limit=limit)
+    return breakdown_section(groups, f"field-{slug_of(name)}", _("Agreement by “%(field)s”") % {"field": name}, name)
+
+
+def field_sections(study: Study, metadata_of: Callable[[Any], Metadata]) -> list[Section]:
+    """One for each field that makes a few groups."""
+    fields = field_names(map(metadata_of, study.items))
+    return [field_section(study, metadata_of, name) for name, groups_well in fields.items() if groups_well]
+
+
+def course_section(stretches: Breakdown) -> Section:
+    table = tables.course_table(stretches)
+    return Section(table.title, [figures.course_figure(stretches), table] if len(stretches.groups) > 1 else [table])
 
 
 def methods_section(*, expressions: bool) -> Section:
@@ -105,9 +130,10 @@ def report_sections(
 ) -> list[Section]:
     """`facts` (the project, the round, labels left out) open the report; `extra` sections come before the methods."""
     about = Table("facts", _("What was measured"), [Column(_("Item")), Column(_("Value"))], facts)
+    expressions_only = bool(expressions) and not agreement.n
     return [
         *([Section(_("About this report"), [about])] if facts else []),
-        overview_section(agreement),
+        *([] if expressions_only else [overview_section(agreement)]),
         *(pair_section(agreement, pair) for pair in tables.sharing_pairs(agreement)),
         *([expression_section(expressions)] if expressions else []),
         *extra,
@@ -126,3 +152,16 @@ def report_html(
 ) -> str:
     sections = report_sections(agreement, expressions, facts=facts, extra=extra)
     return html_page(title or _("Agreement report"), sections, language=language)
+
+
+def documents_report(documents: Sequence[Document], results: Results, source: str) -> str:
+    """The report on documents read from files, where the course of the work is the order of the rows."""
+    study = Study.from_documents(documents)
+    study = study.without(results.without) if results.without else study
+    extra = [
+        document_section(study, lambda place: documents[place[0]].id or str(place[0] + 1)),
+        *field_sections(study, lambda place: documents[place[0]].metadata),
+        course_section(course(study)),
+    ]
+    facts = [(_("Source"), source), (_("Documents"), f"{len(documents):,}")]
+    return report_html(results, results.expressions or (), facts=facts, extra=extra if results.n else ())

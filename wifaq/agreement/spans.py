@@ -32,12 +32,18 @@ class SpanTally:
         self.pairs: list[tuple[Expression, Expression]] = []
 
     def add(self, first: Sequence[Expression], second: Sequence[Expression]) -> None:
-        alignment = align(first, second)
         self.segments += 1
-        self.identical += first == second or alignment.identical
         self.first += len(first)
         self.second += len(second)
-        self.pairs += alignment.pairs
+        if first == second:  # most segments, so they are spared an alignment
+            self.identical += 1
+            self.pairs += zip(first, second, strict=True)
+        elif first and second:
+            alignment = align(first, second)
+            self.identical += alignment.identical
+            self.pairs += alignment.pairs
+        else:
+            self.identical += not first and not second
 
     def exact(self) -> SpanMatch:
         return SpanMatch.of(sum(a.start == b.start and a.end == b.end for a, b in self.pairs), self.first, self.second)

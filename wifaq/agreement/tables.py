@@ -52,6 +52,10 @@ def _note(*sentences: str | None) -> str:
     return " ".join(dict.fromkeys(filter(None, sentences)))
 
 
+def _no_value(reason: str) -> str:
+    return _("Where there is no value: %(reason)s") % {"reason": reason}
+
+
 def _pair_columns() -> list[Column]:
     return [Column(_("First")), Column(_("Second"))]
 
@@ -128,6 +132,8 @@ def pairs_table(agreement: Agreement) -> Table:
     pairs = sharing_pairs(agreement)
     columns = [*_pair_columns(), Column(_("Segments"), "count"), *_kappa_columns()]
     rows: list[list[Value]] = [[*pair.annotators, pair.n, *_kappa_cells(pair)] for pair in pairs]
+    for row, pair in zip(rows, pairs, strict=True):
+        row[-1] = pair.reading or _("Undefined")  # the reason is in the note, so that the table stays narrow
     other_views = [pair.full or pair.without_neutral for pair in pairs]
     if any(other_views):
         title = _("Kappa with all labels") if agreement.without else _("Kappa without neutral")
@@ -137,7 +143,7 @@ def pairs_table(agreement: Agreement) -> Table:
     apart = len(agreement.pairs) - len(pairs)
     note = _note(
         _dropping_note(agreement.without) if agreement.without else None,
-        *(view.reason for view in other_views if view),
+        *(_no_value(view.reason) for view in (*pairs, *other_views) if view and view.reason),
         _("Pairs with no segment in common, and so no kappa: %(count)s.") % {"count": apart} if apart else None,
     )
     return Table("pairs", _("Cohen’s kappa for each pair"), columns, rows, note)
@@ -216,7 +222,7 @@ def breakdown_table(breakdown: Breakdown, slug: str, title: str, heading: str, n
         [[name(g.key), g.n, g.disagreements, g.observed, g.value] for g in breakdown.groups],
         _note(
             _("The worst %(shown)s of %(total)s.") % shown if len(breakdown.groups) < breakdown.total else None,
-            *(_("Where there is no value: %(reason)s") % {"reason": g.reason} for g in breakdown.groups if g.reason),
+            *(_no_value(g.reason) for g in breakdown.groups if g.reason),
         ),
     )
 

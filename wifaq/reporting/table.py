@@ -50,6 +50,7 @@ class Table(Struct):
     columns: Sequence[Column]
     rows: Sequence[Sequence[Value]]
     note: str = ""
+    links: Sequence[str] = ()  # on a page, where each row leads
 
     @property
     def header(self) -> list[Cell]:
@@ -65,6 +66,10 @@ class Table(Struct):
             ]
             for row in self.rows
         ]
+
+    @property
+    def linked_cells(self) -> list[tuple[list[Cell], str]]:
+        return list(zip(self.cells, self.links or [""] * len(self.rows), strict=True))
 
 
 def slug_of(*names: str) -> str:

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.agreement.measuring import CountedWork, ProjectResults
+from corpora.access import Need, access_to, signed_in
+from corpora.api.schema import documented
+from corpora.api.structs import Note, query
+
+RoundNumber = Annotated[
+    int, Meta(ge=1, le=2**31 - 1, description="By default, the open round: labels as they are now.")
+]
+
+
+class AgreementQuery(Struct):
+    without: Annotated[Note, Meta(description="Drop the segments to which either gave this label.")] | None = None
+    round: RoundNumber | None = None
+    expressions: Annotated[bool, Meta(description="Whether to measure expressions too.")] = True
+
+
+@documented(query=AgreementQuery, response=ProjectResults)
+@api_view(["GET"])
+def agreement(request: Request, slug: str) -> Response:
+    """Agreement on labels and on expressions. A figure that is undefined is null, with a reason beside it."""
+    access = access_to(signed_in(request), slug, Need.REVIEW)
+    wanted = query(request, AgreementQuery)
+    return Response(CountedWork(access.project, wanted.round, expressions=wanted.expressions).results(wanted.without))

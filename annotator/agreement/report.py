@@ -1,0 +1,94 @@
+"""A project's agreement report. It leads with the first round, since later ones follow discussion."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from annotator.agreement.counted import closing_time
+from annotator.agreement.measuring import CountedWork, ProjectResults
+from annotator.agreement.prepared import offer_file
+from annotator.agreement.rounds import has_new_work, open_round
+from annotator.agreement.tables import independence_counts, independence_tables, round_of, rounds_table
+from corpora.jobs.services import Outcome
+from corpora.models import Job, Project
+from wifaq.agreement import report, tables
+from wifaq.agreement.labels import measure
+from wifaq.progress import Progress, silent
+from wifaq.reporting.page import Block, Section
+from wifaq.reporting.table import Value, format_value
+
+
+class Report(NamedTuple):
+    html: str
+    first_round: ProjectResults
+
+
+def project_report(
+    project: Project, *, names: Mapping[int, str] | None = None, fields: bool = True, progress: Progress = silent
+) -> Report:
+    """For a report that leaves the team, `names` replaces members' own and `fields=False` keeps metadata out."""
+    last = open_round(project) - (0 if has_new_work(project) else 1)
+    first, *later = (CountedWork(project, n, expressions=True, names=names) for n in range(1, max(last, 1) + 1))
+    results = first.results()
+    progress(0.4)
+    extra = []
+    if apart := independence_tables(results.independence)[1:]:
+        extra.append(Section(_("Labels that may not be independent"), apart))
+    if results.n:
+        extra.append(report.document_section(first.study, first.document_ids.__getitem__))
+        extra += report.field_sections(first.study, first.metadata_of) if fields else []
+        extra.append(report.course_section(first.course(first.study)))
+    progress(0.6)
+    if later:
+        extra.append(Section(_("Rounds"), [discussion_warning(), rounds_table([first, *later])]))
+    for done, counted in enumerate(later, 1):
+        extra.append(_later_round(counted))
+        progress(0.6 + 0.4 * done / len(later))
+    html = report.report_html(
+        results,
+        results.expressions or (),
+        title=_("Agreement report: %(project)s") % {"project": project.name},
+        facts=_facts(first),
+        extra=extra,
+        language=get_language() or "en",
+    )
+    return Report(html, results)
+
+
+def discussion_warning() -> str:
+    return _("Labels revised after discussion raise agreement, so the figure to report is the first round’s.")
+
+
+def demo_warning() -> str:
+    return _("This is the demo: its texts are model-written and model-labelled. No figure from it is a result.")
+
+
+def _facts(counted: CountedWork) -> list[tuple[str, Value]]:
+    project = counted.project
+    closed_at = closing_time(project, counted.closed_round)
+    counts = [(_("Segments"), counted.segments.count()), *independence_counts(counted.independence)]
+    return [
+        (_("Project"), project.name),
+        *([(_("Source"), demo_warning())] if project.is_demo else []),
+        (_("Round"), round_of(counted)),
+        (_("Labels as they stood at"), f"{timezone.localtime(closed_at):%Y-%m-%d %H:%M %Z}"),
+        *((name, format_value(count, "count")) for name, count in counts),
+    ]
+
+
+def _later_round(counted: CountedWork) -> Section:
+    agreement = measure(counted.study)
+    blocks: list[Block] = [tables.pairs_table(agreement), tables.summary_table(agreement)] if agreement.n else []
+    blocks += [tables.matrix_table(pair, pair.annotators) for pair in tables.sharing_pairs(agreement)]
+    if counted.expressions:
+        blocks += [tables.span_table(counted.expressions), tables.token_table(counted.expressions)]
+    return Section(round_of(counted), [*blocks, *independence_tables(counted.independence)])
+
+
+def report_job(job: Job, progress: Progress) -> Outcome:
+    project = Project.objects.get(jobs=job)
+    html = project_report(project, progress=progress).html
+    return offer_file(job, project, f"{project.slug}-agreement.html", html.encode())

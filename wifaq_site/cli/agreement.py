@@ -1,0 +1,129 @@
+"""`wifaq agreement`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from wifaq.errors import WifaqError
+from wifaq_site.cli.output import json_option, print_json, print_table
+from wifaq_site.cli.reading_options import read_paths, reading_options
+
+if TYPE_CHECKING:
+    from wifaq.agreement.results import Results
+    from wifaq.formats.options import ReadOptions
+    from wifaq.reporting.table import Table
+
+MOST_PAIRS_IN_DETAIL = 3
+
+
+class Measured(NamedTuple):
+    results: "Results"
+    remarks: "list[str | Table]"
+    report: Callable[[], str]
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--project", metavar="PROJECT", help="Measure a project instead of files.")
+@click.option("--without", metavar="LABEL", help="Drop the segments to which either annotator gave this label.")
+@click.option(
+    "--round", "round_number", type=click.IntRange(1, 2**31 - 1), metavar="N", help="A project's labels in that round."
+)
+@click.option("--pair", nargs=2, metavar="A B", help="Print the matrices of these two annotators.")
+@click.option("--expressions/--no-expressions", default=True, help="Whether to measure marked expressions too.")
+@click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write the report, as HTML.")
+@json_option
+@reading_options
+def agreement(
+    files: tuple[str, ...],
+    project: str | None,
+    without: str | None,
+    round_number: int | None,
+    pair: tuple[str, str] | None,
+    expressions: bool,
+    report: Path | None,
+    as_json: bool,
+    reading: "ReadOptions",
+) -> None:
+    """Measure agreement between annotators, in files of labels or in a project."""
+    if bool(files) == bool(project):
+        raise click.UsageError("Give either FILE or --project.")
+    if files and round_number:
+        raise click.UsageError("--round is for a project: a file has no rounds.")
+    if report and report.exists() and any(Path(file).exists() and report.samefile(file) for file in files):
+        raise click.UsageError("--report names a file that is being read.")
+    if project:
+        measured = _project(project, round_number, without, expressions)
+    else:
+        measured = _files(files, reading, without, expressions)
+    blocks = _blocks(measured.results, pair)
+    if report:
+        report.write_text(measured.report(), encoding="utf-8")
+    if as_json:
+        print_json(measured.results)
+        return
+    for block in (*blocks, *measured.remarks):
+        if isinstance(block, str):
+            click.echo(f"{block}\n")
+        else:
+            print_table(block)
+
+
+def _files(files: tuple[str, ...], reading: "ReadOptions", without: str | None, expressions: bool) -> Measured:
+    from wifaq.agreement.report import documents_report
+    from wifaq.agreement.results import measure_documents
+
+    corpus = read_paths(files, reading, keep_labels=True)
+    if len(corpus.annotators) < 2:
+        raise WifaqError(
+            f"Agreement needs the work of two annotators or more, and this has {len(corpus.annotators)}. Give a column "
+            "of labels for each annotator (--annotator-columns), or the columns “annotator” and “label”."
+        )
+    results = measure_documents(corpus.documents, without, expressions=expressions)
+    source = ", ".join(Path(file).name for file in files)
+    return Measured(results, [], lambda: documents_report(corpus.documents, results, source))
+
+
+def _project(name: str, round_number: int | None, without: str | None, expressions: bool) -> Measured:
+    from wifaq_site.startup import open_database
+
+    open_database()
+    from annotator.agreement.measuring import CountedWork
+    from annotator.agreement.report import demo_warning, discussion_warning, project_report
+    from annotator.agreement.tables import independence_tables
+    from corpora.projects.services import existing_project
+
+    project = existing_project(name)
+    results = CountedWork(project, round_number, expressions=expressions).results(without)
+    remarks: list[str | Table] = [*independence_tables(results.independence)]
+    if results.round > 1:
+        remarks.append(f"This is round {results.round}. {discussion_warning()} See --round 1.")
+    if project.is_demo:
+        remarks.append(demo_warning())
+    return Measured(results, remarks, lambda: project_report(project).html)
+
+
+def _blocks(results: "Results", chosen: tuple[str, str] | None) -> "list[str | Table]":
+    from wifaq.agreement import tables
+
+    pairs, marked = tables.sharing_pairs(results), results.expressions or []
+    blocks: list[str | Table] = []
+    if pairs:
+        blocks.append(tables.pairs_table(results))
+    if pairs or not marked:
+        blocks.append(tables.summary_table(results))
+    if marked:
+        blocks += [tables.span_table(marked), tables.token_table(marked)]
+    if chosen:
+        pairs = [pair for pair in pairs if set(pair.annotators) == set(chosen)]
+        marked = [pair for pair in marked if set(pair.annotators) == set(chosen)]
+        if not pairs and not marked:
+            raise WifaqError(f"No segment has work by both “{chosen[0]}” and “{chosen[1]}”.")
+    elif max(len(pairs), len(marked)) > MOST_PAIRS_IN_DETAIL:
+        return [*blocks, "For one pair's matrix and what drives its disagreement, add --pair A B."]
+    for pair in pairs:
+        blocks += [tables.matrix_table(pair, pair.annotators), tables.views_table(results, pair)]
+        blocks += [tables.class_table(pair), *(["\n".join(pair.drivers)] if pair.drivers else [])]
+    return [*blocks, *map(tables.attribute_table, marked)]
