@@ -1,13 +1,18 @@
 """The checks that a save goes through, whether it is an annotation or a decision."""
 
+from typing import Annotated
+
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from msgspec import Meta
 
 from corpora.access import Access, Need, access_to
 from corpora.errors import ConflictError
 from corpora.models import Segment, User
-from wifaq.records import Expressions, shifted
+from wifaq.records import Expression, Expressions, shifted
 from wifaq.text.spans import checked_expressions
+
+MarkedExpressions = Annotated[tuple[Expression, ...], Meta(max_length=5000)]
 
 
 def locked_segment(user: User, segment_id: int, need: Need) -> tuple[Access, Segment]:

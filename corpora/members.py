@@ -33,7 +33,7 @@ def set_roles(member: Member, roles: Collection[str]) -> Member:
         setattr(member, f"is_{role}", role in roles)
     member.cursor = 0
     member.save()
-    transaction.on_commit(lambda: team_changed.send(Project, project=member.project))
+    team_changed.send(Project, project=member.project)
     return member
 
 

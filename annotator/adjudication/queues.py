@@ -13,14 +13,21 @@ from wifaq.text.normalize import fold
 
 QueueName = Literal["labels", "expressions", "decided", "all", "training"]
 
+
+def decided(decision: str = "") -> Q:
+    """The condition for a decision, reached by the lookup prefix `decision`, not to have been undone."""
+    return Q(
+        **{f"{decision}polarity__isnull": False, f"{decision}expressions__isnull": False, f"{decision}excluded": True},
+        _connector=Q.OR,
+    )
+
+
 QUEUES: dict[QueueName, Q] = {
     "labels": Q(standing__status__in=["disputed", "stale"]),
     "expressions": Q(
         standing__expressions_differ=True, standing__status__in=["agreed", "decided", "single", "unlabelled"]
     ),
-    "decided": Q(decision__polarity__isnull=False)
-    | Q(decision__expressions__isnull=False)
-    | Q(decision__excluded=True),
+    "decided": decided("decision__"),
     "all": Q(),
     "training": Q(),
 }

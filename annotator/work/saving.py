@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from annotator.editing import in_document, locked_segment, require_same_text
+from annotator.editing import MarkedExpressions, in_document, locked_segment, require_same_text
 from annotator.models import Annotation, Decision, Revision
 from annotator.models.work import Work
 from annotator.standings import store_standings
@@ -18,7 +18,7 @@ from corpora.api.structs import Id, Note
 from corpora.errors import ConflictError
 from corpora.models import Member, Project, Segment, User
 from wifaq.errors import WifaqError
-from wifaq.records import Expression, Expressions, Polarity, shifted
+from wifaq.records import Expressions, Polarity, shifted
 
 CONTENT = ("polarity", "expressions", "unsure", "note")
 
@@ -28,7 +28,7 @@ class AnnotationChange(Struct):
 
     version: Id
     polarity: Polarity | UnsetType | None = UNSET
-    expressions: Annotated[tuple[Expression, ...], Meta(max_length=5000)] | UnsetType | None = UNSET
+    expressions: MarkedExpressions | UnsetType | None = UNSET
     unsure: bool | UnsetType = UNSET
     note: Note | UnsetType = UNSET
     seconds: Annotated[float, Meta(ge=0, le=1e7, description="Active time on the segment so far.")] = 0

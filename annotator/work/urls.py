@@ -1,8 +1,9 @@
 from django.urls import path
 
-from annotator.work import api
+from annotator.work import api, views
 
 urlpatterns = [
+    path("projects/<str:slug>/annotate/", views.annotate, name="annotate"),
     path("api/projects/<str:slug>/queue/", api.queue, name="api-queue"),
     path("api/segments/<int:segment_id>/annotation/", api.annotation, name="api-annotation"),
 ]

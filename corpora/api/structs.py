@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import IO, Annotated, Any, TypeVar
 
 import msgspec
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework import parsers, renderers
 from rest_framework.request import Request
@@ -49,7 +50,7 @@ def body(request: Request, kind: type[T]) -> T:
     return _converted(request.data, kind, strict=True)
 
 
-def query(request: Request, kind: type[T]) -> T:
+def query(request: HttpRequest, kind: type[T]) -> T:
     """The query string as a Struct. An empty value counts as absent, as a form sends it."""
     return _converted({name: value for name, value in request.GET.items() if value}, kind, strict=False)
 

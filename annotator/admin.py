@@ -1,0 +1,77 @@
+"""Disagreements and decisions, to look through. Changing one happens in adjudication, where each row leads."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import monkeypatch
+
+from annotator.adjudication.queues import decided
+from annotator.models import Decision, Disagreement
+from corpora.models import Segment
+from corpora.templatetags.display import arabic
+from wifaq.records import label_name
+from wifaq.text.normalize import fold
+
+monkeypatch()  # lets the admin's classes take type arguments
+
+
+class CaseAdmin(admin.ModelAdmin[Any]):
+    list_display_links = None
+    search_fields = ["segment__folded"]
+    ordering = ["segment_id"]
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = (
+            super().get_queryset(request).filter(segment__in=Segment.objects.live().filter(project__hidden_since=None))
+        )
+        return rows.select_related("segment__project").prefetch_related("segment__annotations__member")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        return super().get_search_results(request, queryset, fold(search_term))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description=_("Segment"))
+    def text(self, row: Decision | Disagreement) -> str:
+        url = reverse("adjudicate", args=[row.segment.project.slug])
+        return format_html('<a href="{}?queue=all&amp;segment={}">{}</a>', url, row.pk, arabic(row.segment.text))
+
+    @admin.display(description=_("Labels"))
+    def given(self, row: Decision | Disagreement) -> str:
+        labels = ((a.member.name, label_name(a.polarity)) for a in row.segment.annotations.all() if a.polarity)
+        return format_html_join("", "<div><bdi>{}</bdi>: {}</div>", labels)
+
+
+@admin.register(Disagreement)
+class DisagreementAdmin(CaseAdmin):
+    list_display = ["text", "given", "status", "unsure", "segment__project"]
+    list_filter = ["segment__project", "status", "unsure"]
+    fields = ["text", "given", "status"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(labels_differ=True)
+
+
+@admin.register(Decision)
+class DecisionAdmin(CaseAdmin):
+    list_display = ["text", "given", "polarity", "excluded", "reason", "member", "decided_at", "segment__project"]
+    list_filter = ["segment__project", "polarity", "excluded", ("bulk", admin.EmptyFieldListFilter)]
+    fields = ["text", "given", "polarity", "excluded", "reason"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(decided()).select_related("member")

@@ -1,0 +1,46 @@
+from typing import cast
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.http import urlencode
+from msgspec import Struct
+
+from annotator.bench import bench_context
+from annotator.team.progress import own_tally
+from annotator.work.stream import Show, resume_place, stream
+from corpora.access import Access, Need, project_page, project_view
+from corpora.api.structs import Id, query
+from corpora.models import Member, Segment
+
+
+class Opening(Struct):
+    show: Show = "all"
+    training: bool = False
+    segment: Id | None = None
+
+
+@project_view(Need.ANNOTATE)
+def annotate(request: HttpRequest, access: Access) -> HttpResponse:
+    member, wanted = cast(Member, access.member), query(request, Opening)
+    start = None
+    if wanted.segment:
+        wanted.training = access.project.segments.filter(pk=wanted.segment, state=Segment.State.TRAINING).exists()
+        start = (
+            stream(member, "all", training=wanted.training)
+            .filter(pk=wanted.segment)
+            .values_list("place", flat=True)
+            .first()
+        )
+    if start is None:
+        start = resume_place(member, training=wanted.training) if wanted.show == "all" else 0
+    tally = own_tally(member, training=wanted.training)
+    filters = urlencode({"show": wanted.show, "training": wanted.training})
+    source = f"{reverse('api-queue', args=[access.project.slug])}?{filters}"
+    return project_page(
+        request,
+        access,
+        "bench/annotate.html",
+        wanted=wanted,
+        training_waits=not wanted.training and own_tally(member, training=True).left,
+        **bench_context(access, "annotation", source, start=start, done=tally.done, total=tally.total),
+    )

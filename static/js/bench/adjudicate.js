@@ -1,0 +1,114 @@
+// Adjudication: the workbench editing a decision, with each annotator's work beside it.
+
+import { call } from "../api.js";
+import { Bench } from "./bench.js";
+import { chip, including, marksOf } from "./expressions.js";
+import { Line } from "./line.js";
+import { badge, byId, config, copyOf } from "./page.js";
+
+const SIDE_KEYS = "ASDF";
+const expressionsAtStake = config.asksExpressions && ["expressions", "training"].includes(config.queue);
+
+// Until expressions are decided, those that everyone marked alike are the draft.
+const expressionsOf = (item) => item.state.expressions ?? item.shared;
+const draft = () => ({ expressions: expressionsOf(bench.current) });
+const settle = (patch) => bench.finish({ excluded: false, stale: false, ...patch });
+
+function isDone({ state }) {
+  const answer = config.queue === "expressions" || !config.asksLabels ? state.expressions : state.polarity;
+  return !state.stale && (state.excluded || answer !== null);
+}
+
+function take(index, expressionsOnly) {
+  const side = bench.current.sides[index];
+  if (!side) return;
+  const marked = side.expressions ? { expressions: side.expressions.map(({ expression }) => expression) } : {};
+  if (expressionsOnly) bench.change(marked);
+  else settle({ polarity: side.polarity ?? bench.current.state.polarity, ...marked });
+}
+
+function sideElement(item, side, index) {
+  const element = copyOf("side");
+  const part = (selector) => element.querySelector(selector);
+  part("bdi").textContent = side.name;
+  part("kbd").textContent = SIDE_KEYS[index] ?? "";
+  part("kbd").hidden = index >= SIDE_KEYS.length;
+  Object.assign(part(".take").dataset, { action: "take", value: index });
+  part(".badges").append(...[side.polarity && badge(side.polarity), side.unsure && badge("unsure", "warning")].filter(Boolean));
+  part(".note").textContent = side.note;
+  if (!side.expressions?.length) {
+    part(".arabic").remove();
+    return element;
+  }
+  const line = new Line(part(".arabic"), item.text);
+  line.paint(marksOf(side.expressions.map(({ expression }) => expression)));
+  item.lines.push(line);
+  part(".marks").append(...side.expressions.map((compared) => offeredChip(item, line, compared)));
+  return element;
+}
+
+/** An annotator's expression; a click adds it to the decision. */
+function offeredChip(item, line, { expression, differences }) {
+  const element = chip(line, expression);
+  element.querySelector(".remove").remove();
+  element.classList.toggle("differs", differences.length > 0);
+  element.querySelector("small").append(...differences.map((difference) => ` · ${config.names[difference]}`));
+  element.onclick = () => bench.change({ expressions: including(expressionsOf(item), expression) }, item);
+  return element;
+}
+
+const bench = new Bench({
+  noteField: "reason",
+  keys: {
+    ...Object.fromEntries([...SIDE_KEYS].map((letter, index) => [`Key${letter}`, ["take", index]])),
+    KeyX: ["open", "exclusion"],
+    KeyM: ["open", "example"],
+  },
+  isDone,
+  expressionsOf,
+  stateOf: ({ polarity, expressions, excluded, reason, stale }) => ({ polarity, expressions, excluded, reason, stale }),
+  extras(item) {
+    item.in_bulk = false;
+    return { seen: item.seen };
+  },
+
+  build(item) {
+    const sides = Object.assign(document.createElement("div"), { className: "sides", dir: "ltr" }); // as the keys lie
+    sides.classList.toggle("labels-differ", new Set(item.sides.map((side) => side.polarity)).size > 1);
+    sides.append(...item.sides.map((side, index) => sideElement(item, side, index)));
+    item.row.querySelector(".segment").append(sides);
+  },
+
+  badges: (item) => [
+    item.state.excluded ? badge("excluded") : item.state.polarity ? badge(item.state.polarity) : isDone(item) && badge("done"),
+    item.state.stale && badge("stale", "warning"),
+    item.in_bulk && badge("bulk"),
+  ],
+
+  actions: {
+    take,
+    label: (polarity) => config.asksLabels && settle({ polarity, ...(expressionsAtStake ? draft() : {}) }),
+    confirm: () => bench.finish({ stale: false, ...(config.asksExpressions ? draft() : {}) }),
+    clear: () => bench.change({ polarity: null, expressions: null, excluded: false, reason: "", stale: false }),
+  },
+});
+
+byId("exclusion").querySelector(".asks").onsubmit = () => {
+  if (bench.current) settle({ excluded: true, polarity: null, reason: byId("why").value });
+};
+
+byId("example").querySelector(".asks").onsubmit = async () => {
+  if (!bench.current) return;
+  const url = `/api/segments/${bench.current.id}/example/`;
+  const body = { comment: byId("comment").value };
+  await bench.outbox.send(); // the decision must be there first
+  const { status, data } = await call(url, { method: "PUT", body, user: config.user });
+  if (status === 200) byId("comment").value = "";
+  byId("told").textContent = status === 200 ? config.names.example : (data.detail ?? config.names.unreachable);
+  byId("told").hidden = false;
+  setTimeout(() => (byId("told").hidden = true), 6000);
+};
+
+document.querySelector("select[name=queue]").onchange = () => byId("filter").submit();
+
+bench.start();

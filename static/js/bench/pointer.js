@@ -1,0 +1,69 @@
+// Mouse, pen and touch. The words under the pointer are found by their boxes on the screen, which holds in
+// mixed-direction text, where caret positions are ambiguous.
+
+import { joined } from "./marker.js";
+import { byId, config } from "./page.js";
+
+const REACH_PX = 14;
+
+export function followPointer(bench) {
+  const { marker, stream } = bench;
+  let drag = null;
+
+  byId("rows").addEventListener("pointerdown", (event) => {
+    const item = stream.find(Number(event.target.closest("li")?.dataset.id));
+    if (!item || event.button || !event.isPrimary) return;
+    if (!config.asksExpressions || !event.target.closest(".text") || !bench.requireIntact(item)) return;
+    const targets = (event.altKey ? item.line.letters : item.line.words).flatMap((span) =>
+      item.line.boxes(span).map((box) => ({ span, box })),
+    );
+    const from = nearest(targets, event);
+    if (!from) return;
+    const before = item === stream.current ? marker.selection : null;
+    drag = { item, targets, from, before, arriving: item !== stream.current, dragged: false, x: event.clientX };
+    item.line.element.setPointerCapture(event.pointerId);
+  });
+
+  // Nothing is selected until the pointer moves sideways or lifts, since a finger may only be scrolling.
+  addEventListener("pointermove", (event) => {
+    if (!drag || (!drag.dragged && Math.abs(event.clientX - drag.x) < 8 && event.pointerType === "touch")) return;
+    const { span } = nearest(drag.targets, event);
+    drag.dragged ||= span !== drag.from.span || Math.abs(event.clientX - drag.x) >= 8;
+    if (drag.dragged) select(joined(drag.from.span, span));
+  });
+
+  addEventListener("pointerup", () => {
+    if (!drag) return;
+    const onWord = drag.from.distance <= REACH_PX && (marker.pen || !drag.arriving);
+    if (!drag.dragged) select(onWord ? drag.from.span : null);
+    if (marker.selection) marker.release(drag);
+    drag = null;
+  });
+
+  addEventListener("pointercancel", () => {
+    if (drag?.dragged) marker.select(null);
+    drag = null;
+  });
+
+  // Before the buttons within a row, so that they act on it.
+  byId("rows").addEventListener("click", ({ target }) => {
+    const item = stream.find(Number(target.closest("li")?.dataset.id));
+    if (item && item !== stream.current) stream.go(item, { scroll: false });
+  }, { capture: true });
+
+  function select(span) {
+    if (drag.item !== stream.current) stream.go(drag.item, { scroll: false });
+    marker.select(span);
+  }
+}
+
+function nearest(targets, { clientX, clientY }) {
+  let best = null;
+  for (const { span, box } of targets) {
+    const across = Math.max(box.left - clientX, clientX - box.right, 0);
+    const down = Math.max(box.top - clientY, clientY - box.bottom, 0);
+    const rank = across + 1000 * down; // the nearest line first
+    if (!best || rank < best.rank) best = { span, rank, distance: Math.max(across, down) };
+  }
+  return best;
+}
