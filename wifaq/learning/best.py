@@ -1,9 +1,11 @@
 """What `best` sees of a text: its words in several views, and the rule classifier's reading of it."""
 
 from array import array
+from collections.abc import Iterator
 from enum import IntEnum
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -12,14 +14,17 @@ from wifaq.learning.folds import Rows
 from wifaq.learning.pacing import reported
 from wifaq.learning.settings import Settings
 from wifaq.polarity.classifier import LexiconClassifier
-from wifaq.polarity.explanation import Explanation, Match
 from wifaq.polarity.lexicon import Lexicon
 from wifaq.polarity.preprocessing import negated_words
 from wifaq.progress import Progress, part
 from wifaq.text.normalize import fold
+from wifaq.text.tokens import WORD
 
 NEGATED = "¬"
 
+_WORD_OR_MARK = regex.compile(rf"{WORD.pattern}|\p{{P}}")
+_EDGE = "|"
+_LONG_WORD = 20
 _RUN_LENGTHS = (3, 4)
 _EDGE_WORDS = 6  # a verdict tends to open or close a text
 _OPENING_LETTERS = 60
@@ -34,16 +39,24 @@ class Block(IntEnum):
     OPENING = 4
     CLOSING = 5
     LETTERS = 6
-    RULES = 7  # scores; every other block holds presence
+    WRITTEN_PAIRS = 7  # with punctuation and the edges of the text
+    NEIGHBOURS = 8  # of any positive or negative expression
+    RULES = 9  # scores; every other block holds presence
 
 
 def features(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> Features:
+    blocks = _blocks(corpus, settings, lexicon, progress)
+    kinds = np.repeat(list(blocks), [block.matrix.shape[1] for block in blocks.values()]).astype(np.int8)
+    return Features(*side_by_side(list(blocks.values())), kinds)
+
+
+def _blocks(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> dict[Block, Counts]:
     lemmas = corpus.reduced("lemma", settings.analyzer, part(progress, 0, 0.2))
-    expressions, opinions = _opinions(corpus, settings, lexicon, part(progress, 0.2, 0.6))
+    expressions, neighbours, opinions = _opinions(corpus, settings, lexicon, part(progress, 0.2, 0.6))
     flags = array("b")
     for text in reported(corpus.texts, part(progress, 0.6, 0.9)):
         flags.extend(negated_words(text))
-    negated = np.asarray(flags, dtype=np.intp)
+    negated = np.asarray(flags, dtype=np.int32)
     marked = lemmas._replace(
         terms=lemmas.terms + [NEGATED + term for term in lemmas.terms],
         tokens=lemmas.tokens + len(lemmas.terms) * negated,
@@ -59,28 +72,37 @@ def features(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Pro
         Block.CLOSING: marked.where(after < _EDGE_WORDS).counts(),
     }
     blocks[Block.LETTERS] = _letter_runs(blocks[Block.SPELLINGS], spellings.terms)
+    written = Stream.of([_EDGE, *_WORD_OR_MARK.findall(text), _EDGE] for text in corpus.texts)
+    blocks[Block.WRITTEN_PAIRS] = written.renamed(map(fold, written.terms)).counts(2)
+    blocks[Block.NEIGHBOURS] = neighbours.counts()
     for block in blocks.values():
         block.matrix.data[:] = 1
     blocks[Block.RULES] = _rule_scores(expressions, opinions, marked, negated)
-    kinds = np.repeat(list(blocks), [block.matrix.shape[1] for block in blocks.values()])
-    return Features(*side_by_side(list(blocks.values())), kinds)
+    return blocks
 
 
 def _opinions(
     corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress
-) -> tuple[Stream, NDArray[np.float64]]:
-    """The rule classifier's matches, and a row for each with its score, its prior score and its offset."""
+) -> tuple[Stream, Stream, NDArray[np.float64]]:
+    """The rule classifier's matches; their neighbours; and a row for each with its score, prior score and offset."""
     classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer)
     numbers = array("d")
 
-    def name(match: Match, explanation: Explanation) -> str:
-        numbers.extend((match.score, match.prior, match.start))
-        term = match.entry.term if match.entry else explanation.text[match.start : match.end]
-        return NEGATED + term if match.score * match.prior < 0 else term
+    def names(text: str) -> Iterator[str]:
+        for match in classifier.explain(text).expressions:
+            numbers.extend((match.score, match.prior, match.start))
+            term = match.entry.term if match.entry else text[match.start : match.end]
+            sign = "⊕" if match.score > 0 else "⊖"
+            before = _WORD_OR_MARK.findall(text, max(match.start - _LONG_WORD, 0), match.start)
+            after = _WORD_OR_MARK.search(text, match.end)
+            yield NEGATED + term if match.score * match.prior < 0 else term
+            yield f"{before[-1] if before else _EDGE} {sign}"
+            yield f"{sign} {after[0] if after else _EDGE}"
 
-    explanations = map(classifier.explain, reported(corpus.texts, progress))
-    stream = Stream.of([name(match, each) for match in each.expressions] for each in explanations)
-    return stream.renamed(map(fold, stream.terms)), np.asarray(numbers).reshape(-1, 3)
+    stream = Stream.of(map(names, reported(corpus.texts, progress)))
+    stream = stream.renamed(map(fold, stream.terms))
+    is_match = np.arange(len(stream.tokens)) % 3 == 0
+    return stream.where(is_match), stream.where(~is_match), np.asarray(numbers).reshape(-1, 3)
 
 
 def _places(stream: Stream) -> tuple[Rows, Rows]:

@@ -55,12 +55,13 @@ class Stream(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[Iterable[str]]) -> Self:
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        tokens, ends = array("q"), [0]
+        tokens, ends = array("i"), [0]
         for text in texts:
             tokens.extend(map(numbers.__getitem__, text))
             ends.append(len(tokens))
         size = len(ends) - 1
-        return cls(list(numbers), np.asarray(tokens, dtype=np.intp), np.repeat(np.arange(size), np.diff(ends)), size)
+        rows = np.repeat(np.arange(size, dtype=np.int32), np.diff(ends))
+        return cls(list(numbers), np.asarray(tokens, dtype=np.int32), rows, size)
 
     def renamed(self, terms: Iterable[str]) -> Self:
         """With each term replaced by its counterpart in `terms`; those that then coincide are merged."""
@@ -82,10 +83,10 @@ class Stream(NamedTuple):
         if length == 1:
             return Counts(self._tally(self.rows, self.tokens, len(self.terms)), self.terms.__getitem__)
         starts = np.flatnonzero(self.rows[length - 1 :] == self.rows[: 1 - length])
-        runs = self.tokens[starts]
+        runs = self.tokens[starts].astype(np.intp)
         for step in range(1, length):
             distinct, runs = np.unique(runs * len(self.terms) + self.tokens[starts + step], return_inverse=True)
-        found_at = np.empty(len(distinct), dtype=np.intp)
+        found_at = np.empty(len(distinct), dtype=np.int32)
         found_at[runs] = starts
 
         def name(column: int) -> str:
@@ -136,7 +137,15 @@ def side_by_side(blocks: Sequence[Counts]) -> Counts:
         block = int(np.searchsorted(starts, column, side="right")) - 1
         return names[block](column - starts[block])
 
-    return Counts(sparse.hstack([block.matrix for block in blocks], format="csr"), name)
+    # A sum of shifted blocks, smallest first, needs one copy of the whole where `hstack` needs two.
+    shape = blocks[0].matrix.shape[0], starts[-1]
+    joined = sparse.csr_array(shape, dtype=np.float32)
+    for (matrix, _name), start in sorted(
+        zip(blocks, starts.tolist(), strict=False), key=lambda each: each[0].matrix.nnz
+    ):
+        matrix.sort_indices()
+        joined += sparse.csr_array((matrix.data, matrix.indices + start, matrix.indptr), shape=shape)
+    return Counts(joined, name)
 
 
 def _each(normalise: Callable[[str], str], terms: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from wifaq.learning.results import Example, Note
 from wifaq.records import label_name
 from wifaq.translation import gettext as _
 
-Rows = NDArray[np.intp]
+Rows = NDArray[np.signedinteger[Any]]
 
 MINIMUM_PER_CLASS = 2
 

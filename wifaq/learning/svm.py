@@ -25,7 +25,7 @@ from wifaq.translation import gettext as _
 Values = NDArray[np.float64]
 
 _TOLERANCE = 0.01  # a tenth of liblinear's own default
-_BEST_C = 0.07
+_BEST_C = 0.045
 _MANY_TEXTS = 5000  # from here on, the terms of a single text would be most of a model's size
 _KERNEL_STEPS_PER_TEXT = 200  # libsvm has no limit of its own, and may run for hours on unscaled weights
 
