@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from annotator.segments.creating import create_segments, retire, working_state
 from annotator.segments.locking import locked_document, require_revision
 from annotator.segments.work import excerpt
 from annotator.standings import refresh_standings
+from annotator.work.stream import finished
 from corpora.models import Document, Segment
 from corpora.models.texts import POSITIONS_PER_DOCUMENT
 from wifaq.errors import WifaqError
@@ -70,7 +71,7 @@ def correct(document: Document, text: str, *, revision: str) -> Document:
 def _refuse_to_erase_labels(document: Document, erased: set[int]) -> None:
     if not erased:
         return
-    given = Q(polarity__isnull=False) | Q(expressions__isnull=False)
+    given = finished(document.project)
     labelled = document.segments.filter(
         Exists(Annotation.objects.filter(given, segment=OuterRef("pk")))
         | Exists(Decision.objects.filter(given, segment=OuterRef("pk")))

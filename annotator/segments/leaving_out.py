@@ -19,6 +19,8 @@ from wifaq.text.segmenters import is_heading, is_speaker_line
 
 Kind = Literal["speakers", "headings", "pattern"]
 
+_SETS_OFF = re.compile(r"[:*#=\[(\r\n]|  ")
+
 
 class Match(NamedTuple):
     id: int
@@ -32,7 +34,12 @@ def matching(project: Project, kind: Kind, pattern: str, *, left_out: bool) -> l
     if kind == "pattern":
         return _by_pattern(segments, pattern)
     fits: Callable[[str], bool] = is_speaker_line if kind == "speakers" else is_heading
-    return [Match(pk, text) for pk, text in segments.values_list("pk", "text") if fits(text)]
+    return [Match(pk, text) for pk, text in segments.values_list("pk", "text") if _may_be_label(text) and fits(text)]
+
+
+def _may_be_label(text: str) -> bool:
+    """Spares most segments the segmenter's slower reading: a label is a few words, or is set off by some mark."""
+    return text.count(" ") < 5 or bool(_SETS_OFF.search(text))
 
 
 def _by_pattern(segments: QuerySet[Segment], pattern: str) -> list[Match]:

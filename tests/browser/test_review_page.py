@@ -90,7 +90,7 @@ def test_r35_a_typo_is_corrected_at_the_cursor_and_line_ends_survive(cast, visit
     expect(page.locator("textarea")).to_be_focused()
     page.keyboard.insert_text("حقا ")
     page.get_by_role("button", name="Save the correction").click()
-    expect(page.locator("#cuts")).to_contain_text("الفلم حقا رائع")
+    expect(page.locator("#cuts [aria-current]")).to_contain_text("الفلم حقا رائع")
     stored = Document.objects.get().text
     assert stored == text.replace("رائع", "حقا رائع")
     [expression] = Annotation.objects.get().expressions

@@ -9,6 +9,7 @@ const list = byId("cuts");
 const state = JSON.parse(byId("review-state").textContent);
 const rows = new Rows(list, byId("row"), state);
 const cursor = new Cursor(list);
+const pageStart = Number(byId("correct").dataset.start);
 
 const current = () => rows.segmentOf(cursor.row);
 const cursorOffset = () => current().start + Number(cursor.gap?.dataset.at ?? 0);
@@ -22,8 +23,7 @@ function countDifferences() {
 function show(retired, segments) {
   const offset = cursorOffset();
   rows.replace(retired, segments);
-  const row = rows.at(offset);
-  cursor.moveTo(row.querySelector(`.gap[data-at="${offset - rows.segmentOf(row).start}"]`) ?? row, { scroll: false });
+  cursor.moveTo(rows.placeAt(offset), { scroll: false });
   countDifferences();
 }
 
@@ -60,7 +60,7 @@ const actions = {
   acceptSentence: () => accept("sentence", current().id),
   acceptAllDiscourse: () => accept("discourse"),
   acceptAllSentences: () => accept("sentence"),
-  correct: () => location.assign(`${byId("correct").href}#${cursorOffset() - byId("correct").dataset.start}`),
+  correct: () => location.assign(`${byId("correct").href}#${cursorOffset() - pageStart}`),
   reviewed: () => byId("reviewed").click(),
   keys: () => byId("keys").showModal(),
 };
@@ -108,3 +108,4 @@ document.addEventListener("click", (event) => {
 });
 
 countDifferences();
+if (location.hash) cursor.moveTo(rows.placeAt(pageStart + Number(location.hash.slice(1)))); // back from a correction

@@ -18,9 +18,10 @@ export class Rows {
     return this.segments.get(row);
   }
 
-  /** The row that holds a document offset, or else the nearest before it. */
-  at(offset) {
-    return [...this.list.children].findLast((row) => this.segmentOf(row).start <= offset) ?? this.list.firstElementChild;
+  /** The gap at a document offset, or else the nearest row that starts before it. */
+  placeAt(offset) {
+    const row = [...this.list.children].findLast((row) => this.segmentOf(row).start <= offset);
+    return row?.querySelector(`.gap[data-at="${offset - this.segmentOf(row).start}"]`) ?? row ?? this.list.firstElementChild;
   }
 
   /** Put each new segment that touches this page in its place. */

@@ -193,3 +193,16 @@ def test_only_managers_change_documents(cast, film):
     ]
     for user, status in ((cast.first, 403), (cast.adjudicator, 403), (cast.outsider, 404)):
         assert {cast.client(user).generic(method, url).status_code for method, url in calls} == {status}
+
+
+def test_where_only_expressions_are_asked_for_unread_words_are_not_taken_as_done(cast, manager):
+    cast.project.task = "expressions"
+    cast.project.save()
+    left, _ = manager.add(FILM)
+    cast.save(cast.first, left, expressions=[span(7, 11)])
+    assert manager.merge(left).json()["affected"]["labels"] == 1
+    manager.merge(left, confirm=True)
+    [whole] = manager.segments()
+    assert whole.annotations.get().unsure
+    manager.split(whole, 12, confirm=True)
+    assert [item["text"] for item in manager.queue_of(cast.first)] == ["لكن نهايته مملة"]

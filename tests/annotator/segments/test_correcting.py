@@ -132,3 +132,12 @@ def test_correcting_a_part_leaves_the_rest(cast, manager):
     form = manager.client.get(url).context["form"].initial
     manager.client.post(url, {**form, "text": form["text"].replace("الفلم", "الفيلم")})
     assert Document.objects.get().text == "شاهدته أمس. الفيلم رائع. أنصح به."
+
+
+def test_an_unmarked_half_of_a_split_can_be_erased_but_a_marked_one_cannot(cast, manager):
+    [whole] = cast.add_segments("الفيلم رائع اضغط هنا")
+    cast.label(cast.first, whole, "positive", span(7, 11))
+    manager.split(whole, 12, confirm=True)
+    assert "marked words" in manager.correct(whole, "اضغط هنا").json()["detail"]
+    assert manager.correct(whole, "الفيلم رائع").status_code == 200
+    assert manager.texts() == ["الفيلم رائع"]
