@@ -10,13 +10,18 @@ from functools import wraps
 from typing import Any, Protocol
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from corpora.models import Job, Member, Project, User
+from corpora.prepared import Prepared, slot
+
+_BY_SLUG = Prepared(Project.objects.filter(slug=slot("slug", CharField())))
+_BY_ID = Prepared(Project.objects.filter(pk=slot("project")))
+_MEMBER = Prepared(Member.objects.filter(project=slot("project"), user=slot("user")))
 
 
 class Need(Enum):
@@ -73,12 +78,12 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 def access_to(user: User, project: str | int, need: Need) -> Access:
     """Load a project by its slug or id, for a person who has what `need` names."""
-    field = "slug" if isinstance(project, str) else "pk"
-    try:
-        member = Member.objects.select_related("project").get(user=user, **{f"project__{field}": project})
-        access = Access(user, member.project, member)
-    except Member.DoesNotExist:
-        access = Access(user, get_object_or_404(Project, **{field: project}), None)
+    found = _BY_SLUG.first(slug=project) if isinstance(project, str) else _BY_ID.first(project=project)
+    if found is None:
+        raise Http404
+    access = Access(user, found, _MEMBER.first(project=found.pk, user=user.pk))
+    if access.member:
+        access.member.project = found
     access.require(need)
     return access
 

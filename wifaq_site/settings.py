@@ -1,6 +1,7 @@
 """Safe with no configuration; docs/deploy.md lists the environment variables."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -21,7 +22,7 @@ if DATABASE_URL and not SECRET_KEY:
     raise ImproperlyConfigured("With DATABASE_URL, set WIFAQ_SECRET_KEY to one long random string for every process.")
 SECRET_KEY = SECRET_KEY or kept_secret("secret-key")
 
-_database = env.db_url_config(DATABASE_URL) if DATABASE_URL else {"NAME": HOME / "wifaq.sqlite3"}
+_database: dict[str, Any] = env.db_url_config(DATABASE_URL) if DATABASE_URL else {"NAME": HOME / "wifaq.sqlite3"}
 if _database.setdefault("ENGINE", "django.db.backends.sqlite3").endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -104,6 +105,8 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must ask whether a file changed
 
 AUTH_USER_MODEL = "corpora.User"
+AUTHENTICATION_BACKENDS = ["corpora.accounts.sessions.Backend"]
+SESSION_ENGINE = "corpora.accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")

@@ -1,6 +1,11 @@
 """Getting Django and the database ready, for the commands that need them."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+MIGRATION_LOCK = 0x57494641  # any number that every process agrees on
 
 
 def load_django() -> None:
@@ -11,12 +16,41 @@ def load_django() -> None:
 
 
 def open_database() -> None:
-    """Create or migrate it if need be."""
+    """Create it, or back it up and migrate it, if need be."""
     load_django()
     from django.core.management import call_command
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    from wifaq_site.backup import require_known, safety_copy_path, write_backup
+
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        applied = set(executor.loader.applied_migrations)
+        require_known(applied, "The database was last used")
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if applied and connection.vendor == "sqlite":
+            write_backup(kept := safety_copy_path("upgrade", ".zip"))
+            print(f"Upgrading the database. A backup is in {kept}", file=sys.stderr)
         call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Servers and workers that start together must not migrate together."""
+    from django.conf import settings
+    from django.core.files import locks
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            connection.close()  # which lets go of the lock
+    else:
+        with (settings.HOME / "migration.lock").open("w") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from annotator.adjudication.deciding import SavedDecision, shown_decision
 from annotator.models import Annotation, Decision
 from annotator.standings import annotations_by_segment, versions_of
-from annotator.work.pages import Context, PageQuery, page_of
+from annotator.work.pages import Context, PageQuery, page_of, window
 from corpora.models import Project
 from wifaq.agreement.alignment import Difference, align, differences
 from wifaq.records import Expression, Polarity, in_order, shifted
@@ -47,7 +47,7 @@ def shown_names(project: Project) -> dict[int, str]:
 
 
 def case_page(project: Project, segments: QuerySet[Any], wanted: PageQuery) -> list[Case]:
-    rows = page_of(segments, wanted)
+    rows = page_of(window(segments, wanted), wanted)
     ids = [row["id"] for row in rows]
     work, decisions, names = annotations_by_segment(ids), Decision.objects.in_bulk(ids), shown_names(project)
     return [_case(row, work[row["id"]], decisions.get(row["id"]) or Decision(version=0), names) for row in rows]

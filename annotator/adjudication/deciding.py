@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from annotator.editing import MarkedExpressions, in_document, locked_segment, require_same_text
-from annotator.models import Annotation, Decision, Example
+from annotator.editing import MarkedExpressions, in_document, locked_segment, require_same_text, work_on
+from annotator.models import Decision, Example
 from annotator.standings import annotation_record, decision_record, refresh_standings, store_standings, versions_of
 from corpora.access import Access, Need
 from corpora.api.structs import Id, Note
@@ -50,9 +50,9 @@ class SavedDecision(Struct):
 @transaction.atomic
 def decide(*, user: User, segment_id: int, change: DecisionChange) -> SavedDecision:
     access, segment = locked_segment(user, segment_id, Need.REVIEW)
-    work = list(Annotation.objects.filter(segment=segment))
+    work, earlier = work_on(segment)
     versions = versions_of(work)
-    decision = Decision.objects.filter(pk=segment.pk).first() or Decision(segment=segment, version=0)
+    decision = earlier or Decision(segment=segment, version=0)
     current = shown_decision(segment.pk, segment.text, segment.start, decision, versions)
     require_same_text(segment, change.text, current)
     if change.excluded and not change.reason.strip():
@@ -114,8 +114,8 @@ def send_back(access: Access, segment_keys: Collection[str], reason: str) -> int
 def add_example(*, user: User, segment_id: int, comment: str) -> None:
     """Show a decided case to every annotator, in the guidelines."""
     _access, segment = locked_segment(user, segment_id, Need.REVIEW)
-    work = list(Annotation.objects.filter(segment=segment))
-    decision = decision_record(Decision.objects.filter(pk=segment.pk).first(), versions_of(work))
+    work, stored = work_on(segment)
+    decision = decision_record(stored, versions_of(work))
     if decision is None or decision.stale or decision.excluded or segment.state == Segment.State.TRAINING:
         raise WifaqError(_("Only a decided case can be an example, and not one of the training round."))
     found = standing([annotation_record(annotation) for annotation in work], decision)

@@ -29,5 +29,5 @@ class ExpressionsField(_Field):
     def from_db_value(self, value: str | None, *_: Any) -> Expressions:
         return None if value is None else _decode(value)
 
-    def get_prep_value(self, value: Expressions) -> str | None:
+    def get_prep_value(self, value: Any) -> str | None:
         return stored_expressions(value)

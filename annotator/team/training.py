@@ -61,7 +61,7 @@ def trainee_scores(project: Project) -> dict[int, Pair]:
     """Each trainee's labels against the reference."""
     work = Annotation.objects.filter(segment__project=project, segment__state=Segment.State.TRAINING)
     compared = work.filter(segment__decision__polarity__isnull=False, polarity__isnull=False)
-    rows = defaultdict(list)
+    rows: dict[int, list[tuple[int, str, str | None]]] = defaultdict(list)
     for member, segment, given, reference in compared.values_list(
         "member", "segment", "polarity", "segment__decision__polarity"
     ):

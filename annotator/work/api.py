@@ -1,24 +1,27 @@
+from functools import lru_cache
 from typing import Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.work.pages import Context, PageQuery, page_of
+from annotator.work.pages import Context, PageQuery, page_of, window
 from annotator.work.saving import AnnotationChange, SavedAnnotation, save_annotation
-from annotator.work.stream import Show, stream
+from annotator.work.stream import Plan, Show, slots_of, stream
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
 from corpora.api.structs import body, query
 from corpora.models import Member
+from corpora.prepared import Prepared, slot
 from wifaq.records import Expressions, Polarity, shifted
 
 MINE = [f"mine__{name}" for name in ("version", "polarity", "expressions", "unsure", "note", "seconds")]
 SUGGESTED = ["suggestion__polarity", "suggestion__expressions"]
 
 
-class QueueQuery(PageQuery):
+class QueueQuery(PageQuery, frozen=True):
     show: Show = "unlabelled"
     training: bool = False
 
@@ -46,9 +49,17 @@ def queue(request: Request, slug: str) -> Response:
     """My next unlabelled segments, with my work on them so far."""
     access = access_to(signed_in(request), slug, Need.ANNOTATE)
     wanted = query(request, QueueQuery)
-    segments = stream(cast(Member, access.member), wanted.show, training=wanted.training)
-    suggest = access.project.show_suggestions and not wanted.training
-    return Response(Queue([_item(row) for row in page_of(segments, wanted, *MINE, *(SUGGESTED if suggest else []))]))
+    fields = (*MINE, *(SUGGESTED if access.project.show_suggestions and not wanted.training else ()))
+    shape = replace(wanted, start=wanted.start and slot("start"), before=wanted.before and slot("before"))
+    rows = _queue_query(Plan.of(access.project), shape, fields).rows(
+        start=wanted.start, before=wanted.before, **slots_of(cast(Member, access.member))
+    )
+    return Response(Queue([_item(row) for row in page_of(rows, wanted, *fields)]))
+
+
+@lru_cache
+def _queue_query(plan: Plan, shape: QueueQuery, fields: tuple[str, ...]) -> Prepared[Any]:
+    return Prepared(window(stream(plan.anyone(), shape.show, training=shape.training), shape, *fields))
 
 
 def _item(row: dict[str, Any]) -> QueueItem:

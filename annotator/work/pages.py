@@ -1,17 +1,19 @@
 """A stretch of a stream of segments, as the workbench and adjudication fetch it."""
 
-from typing import Annotated, Any
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, cast
 
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest, Least, Substr
 from msgspec import Meta, Struct
 
 from corpora.api.structs import Id
+from corpora.models import Segment
 
 CONTEXT_CHARACTERS = 160
 
 
-class PageQuery(Struct):
+class PageQuery(Struct, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=500)] = 50
     start: Annotated[Id, Meta(description="Segments from this `place` on.")] | None = None
     before: Annotated[Id, Meta(description="The segments just before this `place`.")] | None = None
@@ -25,14 +27,22 @@ class Context(Struct):
     after: str
 
 
-def page_of(segments: QuerySet[Any], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
-    """Rows in the order of their `place`, each with `context` and the given fields."""
+ROW = ("id", "place", "text", "start")
+
+
+def window(segments: QuerySet[Any], wanted: PageQuery, *fields: str) -> QuerySet[Any]:
+    """The query for a page: tuples of ROW and the given fields."""
     if wanted.before is not None:
         segments = segments.filter(place__lt=wanted.before).order_by("-place")
     else:
         segments = (segments.filter(place__gte=wanted.start) if wanted.start else segments).order_by("place")
-    rows = list(segments.values("id", "place", "text", "start", *fields)[: wanted.limit])
-    contexts = _contexts(segments.model.objects.filter(pk__in=[row["id"] for row in rows])) if wanted.context else {}
+    return cast(QuerySet[Any], segments.values_list(*ROW, *fields)[: wanted.limit])
+
+
+def page_of(found: Iterable[Sequence[Any]], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
+    """A window's rows by name, in the order of their `place`, each with its `context`."""
+    rows = [dict(zip((*ROW, *fields), row, strict=True)) for row in found]
+    contexts = _contexts(Segment.objects.filter(pk__in=[row["id"] for row in rows])) if wanted.context else {}
     for row in rows:
         row["context"] = contexts.get(row["id"])
     return rows[::-1] if wanted.before is not None else rows

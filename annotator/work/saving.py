@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from annotator.editing import MarkedExpressions, in_document, locked_segment, require_same_text
-from annotator.models import Annotation, Decision, Revision
+from annotator.editing import MarkedExpressions, in_document, locked_segment, require_same_text, work_on
+from annotator.models import Annotation, Revision
 from annotator.models.work import Work
 from annotator.standings import store_standings
 from annotator.work.stream import advance_cursor
@@ -51,7 +51,7 @@ def save_annotation(*, user: User, segment_id: int, change: AnnotationChange) ->
     """A repeat of the stored save succeeds and stores nothing; another save on an old version is a conflict."""
     access, segment = locked_segment(user, segment_id, Need.ANNOTATE)
     member = cast(Member, access.member)
-    work = list(Annotation.objects.filter(segment=segment))
+    work, decision = work_on(segment)
     mine = next((annotation for annotation in work if annotation.member_id == member.pk), None)
     if mine is None:
         _require_assigned(member, segment)
@@ -74,7 +74,7 @@ def save_annotation(*, user: User, segment_id: int, change: AnnotationChange) ->
     mine.saw_others |= access.reviews
     mine.suggested |= change.suggested
     mine.save()
-    store_standings([(segment.pk, work, Decision.objects.filter(pk=segment.pk).first())])
+    store_standings([(segment.pk, work, decision)])
     if None in edits.values():  # a label was taken back
         Member.objects.filter(pk=member.pk).rewind(segment.position)
     elif segment.position >= member.cursor:

@@ -1,14 +1,18 @@
 """Which segments are an annotator's, and in which order."""
 
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, NamedTuple, cast
 
 from django.db.models import BigIntegerField, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotator.models import Assignment
 from corpora.models import Member, Project, Segment
+from corpora.prepared import Prepared, slot
 
 Show = Literal["unlabelled", "all", "unsure", "positive", "negative", "neutral"]
+
+_LOCKED_CURSOR = Prepared(Member.objects.select_for_update().filter(pk=slot("member")).values_list("cursor"))
 
 
 def finished(project: Project, annotation: str = "") -> Q:
@@ -21,14 +25,14 @@ def assigned(member: Member, *, training: bool = False) -> QuerySet[Segment]:
     segments = Segment.objects.published().filter(project=member.project_id, state=state)
     if training or member.project.sharing == Project.Sharing.EVERYONE:
         return segments
-    return segments.filter(Exists(Assignment.objects.filter(member=member, document=OuterRef("document"))))
+    return segments.filter(Exists(Assignment.objects.filter(member=member.pk, document=OuterRef("document"))))
 
 
 def stream(member: Member, show: Show, *, training: bool = False) -> QuerySet[Any]:
     """Their segments, joined to their own work as `mine`, with the `place` that orders them."""
     project = member.project
     segments: QuerySet[Any] = assigned(member, training=training).annotate(
-        mine=FilteredRelation("annotations", condition=Q(annotations__member=member))
+        mine=FilteredRelation("annotations", condition=Q(annotations__member=member.pk))
     )
     if show == "unlabelled":
         segments = segments.filter(**{f"mine__{'polarity' if project.asks_labels else 'expressions'}__isnull": True})
@@ -36,16 +40,43 @@ def stream(member: Member, show: Show, *, training: bool = False) -> QuerySet[An
             segments = segments.filter(position__gte=member.cursor)
     elif show != "all":
         segments = segments.filter(Q(mine__unsure=True) if show == "unsure" else Q(mine__polarity=show))
-    if project.least_certain_first and not training:
-        # Ranks come before every position, so segments that have no suggestion yet follow in document order.
-        return segments.annotate(place=Coalesce("suggestion__rank", "position", output_field=BigIntegerField()))
-    return segments.annotate(place=F("position"))
+    # Ranks come before every position, so segments that have no suggestion yet follow in document order.
+    by_rank = Coalesce("suggestion__rank", "position", output_field=BigIntegerField())
+    place = by_rank if project.least_certain_first and not training else F("position")
+    return cast(QuerySet[Any], segments.annotate(place=place))
+
+
+class Plan(NamedTuple):
+    """The settings that shape a stream. With them, one prepared query serves every member of every project."""
+
+    task: str
+    sharing: str
+    least_certain_first: bool
+
+    @classmethod
+    def of(cls, project: Project) -> "Plan":
+        return cls(project.task, project.sharing, project.least_certain_first)
+
+    def anyone(self) -> Member:
+        """A member whose numbers are slots, for `slots_of` to fill."""
+        return Member(pk=slot("member"), cursor=slot("cursor"), project=Project(pk=slot("project"), **self._asdict()))
+
+
+def slots_of(member: Member) -> dict[str, int]:
+    return {"member": member.pk, "cursor": member.cursor, "project": member.project_id}
+
+
+@cache
+def _first_unlabelled(plan: Plan) -> Prepared[Segment]:
+    return Prepared(stream(plan.anyone(), "unlabelled").order_by("position").values_list("position")[:1])
 
 
 def advance_cursor(member: Member) -> None:
     """Move it up to the first unlabelled segment, so that finding the next one never walks over finished work."""
-    first = stream(member, "unlabelled").order_by("position").values("position")[:1]
-    Member.objects.filter(pk=member.pk).update(cursor=Coalesce(Subquery(first), F("cursor")))
+    [(member.cursor,)] = _LOCKED_CURSOR.rows(member=member.pk)  # a rewind waits, or is seen
+    for (position,) in _first_unlabelled(Plan.of(member.project)).rows(**slots_of(member)):
+        if position > member.cursor:
+            Member.objects.filter(pk=member.pk).update(cursor=position)
 
 
 def resume_place(member: Member, *, training: bool = False) -> int:

@@ -28,7 +28,7 @@ class StructExtension(OpenApiSerializerExtension):
 
     def map_serializer(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
         _, schemas = msgspec.json.schema_components([self.target], ref_template="#/components/schemas/{name}")
-        own = schemas.pop(self.target.__name__)
+        own: dict[str, Any] = schemas.pop(self.target.__name__)
         for name, schema in schemas.items():
             auto_schema.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))
         return own

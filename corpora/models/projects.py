@@ -3,6 +3,7 @@ from typing import Self
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Least
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -73,7 +74,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
 
     def rewind(self, position: int = 0) -> None:
         """Call when segments from `position` on may need these members' labels again."""
-        self.update(cursor=models.functions.Least("cursor", position, output_field=models.BigIntegerField()))
+        self.update(cursor=Least("cursor", position, output_field=models.BigIntegerField()))
 
 
 class Member(models.Model):

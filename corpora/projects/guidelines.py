@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from corpora.models import Project
@@ -23,4 +23,4 @@ def as_html(markdown: str) -> SafeString:
     for token in tokens:
         if token.nesting == 1 and (token.level == 0 or token.tag in ("td", "th")):
             token.attrs = {"dir": "auto"}  # and no inline alignment style, which the security policy would refuse
-    return mark_safe(parser.renderer.render(tokens, parser.options, {}))
+    return SafeString(parser.renderer.render(tokens, parser.options, {}))

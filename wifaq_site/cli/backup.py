@@ -1,0 +1,53 @@
+import sys
+from pathlib import Path
+
+import click
+
+from wifaq.errors import WifaqError
+from wifaq_site.cli.output import json_option, print_json
+from wifaq_site.startup import load_django, open_database
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Replace what is there without asking.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@yes_option
+@json_option
+def backup(file: Path, yes: bool, as_json: bool) -> None:
+    """Back up the whole installation to FILE, while people work."""
+    if file.exists() and not yes:
+        _confirm(f"{file} exists already.")
+    open_database()
+    from wifaq_site.backup import write_backup
+
+    write_backup(file)
+    if as_json:
+        print_json({"file": str(file), "bytes": file.stat().st_size})
+    else:
+        click.echo(f"Backed up to {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@yes_option
+@json_option
+def restore(file: Path, yes: bool, as_json: bool) -> None:
+    """Replace the whole installation with a backup. Stop the site first."""
+    load_django()
+    from wifaq_site.backup import holds_data, restore_backup
+
+    if holds_data() and not yes:
+        _confirm("This installation has projects or accounts already.")
+    kept = restore_backup(file)
+    open_database()
+    if as_json:
+        print_json({"file": str(file), "kept": kept and str(kept)})
+    else:
+        click.echo(f"Restored {file}." + (f" What was here before is in {kept}." if kept else ""))
+
+
+def _confirm(situation: str) -> None:
+    if not sys.stdin.isatty():
+        raise WifaqError(f"{situation} Give --yes to replace it.")
+    click.confirm(f"{situation} Replace it?", abort=True, err=True)
