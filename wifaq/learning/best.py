@@ -47,7 +47,7 @@ class Block(IntEnum):
 def features(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> Features:
     blocks = _blocks(corpus, settings, lexicon, progress)
     kinds = np.repeat(list(blocks), [block.matrix.shape[1] for block in blocks.values()]).astype(np.int8)
-    return Features(*side_by_side(list(blocks.values())), kinds)
+    return Features(*side_by_side([blocks.pop(kind) for kind in list(blocks)]), kinds)
 
 
 def _blocks(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> dict[Block, Counts]:

@@ -129,7 +129,8 @@ class Corpus:
         )
 
 
-def side_by_side(blocks: Sequence[Counts]) -> Counts:
+def side_by_side(blocks: list[Counts]) -> Counts:
+    """Uses up `blocks`, smallest first, and so needs one more copy of them in memory where `hstack` needs two."""
     starts = np.cumsum([0] + [block.matrix.shape[1] for block in blocks])
     names = [block.name for block in blocks]
 
@@ -137,14 +138,16 @@ def side_by_side(blocks: Sequence[Counts]) -> Counts:
         block = int(np.searchsorted(starts, column, side="right")) - 1
         return names[block](column - starts[block])
 
-    # A sum of shifted blocks, smallest first, needs one copy of the whole where `hstack` needs two.
     shape = blocks[0].matrix.shape[0], starts[-1]
+    waiting = [(block.matrix, int(start)) for block, start in zip(blocks, starts[:-1], strict=True)]
+    waiting.sort(key=lambda each: -each[0].nnz)
+    blocks.clear()
     joined = sparse.csr_array(shape, dtype=np.float32)
-    for (matrix, _name), start in sorted(
-        zip(blocks, starts.tolist(), strict=False), key=lambda each: each[0].matrix.nnz
-    ):
+    while waiting:
+        matrix, start = waiting.pop()
         matrix.sort_indices()
-        joined += sparse.csr_array((matrix.data, matrix.indices + start, matrix.indptr), shape=shape)
+        matrix.indices += start
+        joined += sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), shape=shape)
     return Counts(joined, name)
 
 

@@ -18,7 +18,7 @@ from wifaq.polarity.lexicon import Lexicon
 from wifaq.progress import Progress, part, silent
 from wifaq.records import Polarity
 
-LABELS_PER_CLASS = 20  # with fewer in two classes, the lexicon classifier is the better guide
+LABELS_PER_CLASS = 15  # from about here `best` is ahead of the rule classifier on the benchmark's learning curves
 
 
 class Suggestion(Struct, frozen=True, gc=False):

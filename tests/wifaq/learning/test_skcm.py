@@ -128,3 +128,9 @@ def test_each_preprocessing_step_can_be_switched(choices, terms):
 def test_keywords_must_match_the_columns():
     with pytest.raises(ValueError, match="3 terms"):
         SKCM([1, -1]).fit([[1, 0, 1]])
+
+
+def test_alkhalil_gives_the_roots_where_it_is_installed():
+    pytest.importorskip("farahidi")
+    settings = Settings(analyzer="alkhalil", prune_singletons=False)
+    assert weighted(["الرواية رائعة"], lexicon_of(["أروع"], []), settings=settings) == [{"روي": 1, "روع": 1}]
