@@ -1,0 +1,41 @@
+"""The queue in which a person validates entries."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from corpora.models import User
+from scoring.lexicons.editing import change_entry, entry_at, in_class, require_present
+from scoring.lexicons.history import built, latest
+from scoring.models.lexicons import LexiconVersion, StoredLexicon
+from wifaq.formats.source import storable
+from wifaq.polarity.lexicon import Entry
+
+ClassCode = Literal["positive-strong", "positive-weak", "negative-weak", "negative-strong"]
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Ruling(Struct, forbid_unknown_fields=True):
+    """On the entry at `position` in version `number`. A class of null is "not in the lexicon"."""
+
+    number: Count
+    position: Count
+    seen: ClassCode | None
+    chosen: ClassCode | None
+
+
+def unvalidated(stored: StoredLexicon, entries: list[tuple[int, Entry]]) -> list[tuple[int, Entry]]:
+    """An entry that is respelled or reclassed afterwards comes back to the queue."""
+    validated = set(stored.validations.values_list("term", "class_code"))
+    return [(at, entry) for at, entry in entries if (entry.term, entry.class_code) not in validated]
+
+
+def rule_on(version: LexiconVersion, ruling: Ruling, *, user: User) -> None:
+    """Keep, reclass or remove an entry; ruling on it again takes an earlier ruling back."""
+    stored, entry = version.lexicon, entry_at(version, ruling.position)
+    before, after = (in_class(entry, code) if code else None for code in (ruling.seen, ruling.chosen))
+    if before == after:
+        require_present(built(latest(stored)), before)
+    change_entry(stored, before, after, user=user, step=LexiconVersion.Step.REVIEW)
+    if after:
+        stored.validations.create(term=storable(after.term), class_code=after.class_code, author=user.username)

@@ -1,0 +1,1 @@
+"""The pages of the lexicon workshop, and the sentence page."""
