@@ -16,6 +16,7 @@ _THAN = ("من", "منه", "منها", "منهم", "منك", "منكم")
 _OBJECTS = ("", "ه", "ها", "هم", "ك", "كم")
 _PRIVATIVES = ("غير", "بلا", "بدون")
 _ABSENCE_WINDOW = 2
+_LONGEST_CLAUSE = 20
 
 
 class Scope(Struct, gc=False):
@@ -117,7 +118,7 @@ def _left_scope(reading: Reading, cue: Cue, earlier: list[Scope], settings: Sett
     tokens = range(reach.stop + 1, cue.first)
     if absence:
         return Scope(cue, tokens)
-    clause = reading.reach(cue.first, -1, len(reading.words), CLAUSE)
+    clause = reading.reach(cue.first, -1, _LONGEST_CLAUSE, CLAUSE)
     if earlier and (earlier[-1].cue.first in clause or earlier[-1].tokens.stop > tokens.start):
         return Scope(cue, tokens, "reinforcement")
     return None if "emphatic_never" in settings.rules else Scope(cue, tokens)

@@ -9,6 +9,7 @@ from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY, Vocabulary
 
 _VERDICTS: dict[int, Verdict] = {1: "positive", -1: "negative", 0: "undetermined"}
 _INTENSIFIER_WORDS = 2
+_LONGEST_SEGMENT = 100
 _BARE_NEGATION = -0.5
 
 
@@ -59,7 +60,7 @@ class Scorer:
     def _nearest(self, reading: Reading, cue: Cue) -> int | None:
         """The first token of the opinion expression nearest to an intensifier; the earlier of two as near."""
         by_clause = "clause_boundaries" in self.settings.rules
-        size, boundary = (_INTENSIFIER_WORDS, CLAUSE) if by_clause else (len(reading.words), NO_BOUNDARY)
+        size, boundary = (_INTENSIFIER_WORDS, CLAUSE) if by_clause else (_LONGEST_SEGMENT, NO_BOUNDARY)
         before = reading.reach(cue.first, -1, size, boundary)
         after = reading.reach(cue.last, 1, size, boundary)
         distances = [(first - cue.last, first) for first in after if first in reading.matches]

@@ -42,7 +42,7 @@ _ROLES = (
 )
 _OPENS_CLAUSE = ("contrast", "concession", "opener")
 # Negators written onto their verb: لايوجد, مايستاهل, and the dialects' ما…ش in معجبنيش.
-_FUSED_NEGATOR = re.compile(r"[وف]?(?:(?:ما?)(?P<circumfixed>.{3,})ش|(?:ما|لا)(?P<prefixed>.{3,}))")
+_FUSED_NEGATOR = re.compile(r"[وف]?(?:(?:ما?)(?P<circumfixed>.{3,12})ش|(?:ما|لا(?=[يتنا]))(?P<prefixed>.{3,12}))")
 
 
 class Role(Struct, frozen=True, gc=False):
@@ -223,7 +223,8 @@ class Vocabulary(dict[str, Word]):
         return word
 
     def _read_fused_negator(self, word: Word, written: str, fused: re.Match[str]) -> bool:
-        if dictionary_lemma(written[word.joined :]):
+        unjoined = written[word.joined :]
+        if unjoined.startswith(("لإ", "لأ")) or dictionary_lemma(unjoined):  # لإتمام is ل + إتمام
             return False
         verb = self._read(fused["circumfixed"] or fused["prefixed"])
         if fused["circumfixed"] and not verb.entry:

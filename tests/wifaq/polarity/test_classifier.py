@@ -58,6 +58,12 @@ def test_the_steps_always_add_up_to_the_score(text):
         assert all(0 <= each.scope_start < each.scope_end <= len(text) for each in explanation.operators)
 
 
+def test_endless_words_and_texts_without_punctuation():
+    for classifier in CLASSIFIERS:
+        assert classifier.explain("ما" * 5000).polarity == "undetermined"
+        assert len(classifier.explain("ليس جيدا جدا أبدا " * 2000).expressions) == 2000
+
+
 def test_scikit_learn_can_clone_and_search_it(four_words):
     classifier = LexiconClassifier(four_words, "paper")
     assert is_classifier(classifier)

@@ -78,6 +78,7 @@ def test_every_rule_has_a_case():
         ("مش مفيد", "negative"),
         ("معجبنيش", "negative"),
         ("لايعجبني", "negative"),
+        ("لإعجاب", "undetermined"),
         ("الذهب", "positive"),
         ("وصل القطار", "undetermined"),
         ("", "undetermined"),
