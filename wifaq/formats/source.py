@@ -1,5 +1,6 @@
 """A file's name and bytes, wherever they came from."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +13,10 @@ from wifaq.errors import WifaqError
 from wifaq.formats.limits import check_file_size
 from wifaq.translation import gettext as _
 
-# Without this short list, short files are misread.
+# In order of preference. Without this short list, short files are misread.
 _ENCODINGS = ["utf_8", "utf_16", "cp1256"]
+# Any bytes pass as Windows-1256, damaged UTF-8 too. These are what its commonest letters then look like.
+_GARBLED = re.compile("ط[§¨©±¯]|ظ[„†ˆ]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -57,8 +60,12 @@ class Source(Struct, frozen=True):
     def _detected(self) -> str | None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self.data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        return None if match is None else str(match)
+        # By its own ranking, the library takes UTF-8 with many emoji or vowel marks for Windows-1256.
+        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        if match is None or (match.encoding == "cp1256" and _GARBLED.search(str(match))):
+            return None
+        return str(match)
 
     def _decoded(self, encoding: str) -> str | None:
         try:

@@ -86,6 +86,13 @@ def test_a_lone_column_keeps_its_commas_and_its_repeats():
     assert [d.text for d in table("text\nجيد, غال\nجيد, غال\n").documents] == ["جيد, غال"] * 2
 
 
+def test_utf_8_is_never_garbled():
+    messy = "😍007-\nب;;👍🏽ب\u2028ب_x_" * 3
+    assert table(messy, "a.txt").documents[0].text == messy
+    with pytest.raises(WifaqError, match="--encoding"):
+        table("الكتاب مفيد".encode()[:-1], "a.txt")
+
+
 def test_an_encoding_can_be_named():
     assert table("رائع".encode("iso8859-6"), "a.txt", encoding="iso8859-6").documents[0].text == "رائع"
 
