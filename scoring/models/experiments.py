@@ -1,0 +1,73 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models import GoldStandard
+from corpora.models import Project
+from scoring.models.lexicons import LexiconVersion
+
+
+class Numbered(models.Model):
+    """What experiments and trained models share: a file that is written once, and what went into it."""
+
+    number = models.PositiveIntegerField()
+    file = models.CharField(max_length=200)  # its name in the file store
+    gold = models.ForeignKey(GoldStandard, models.RESTRICT, null=True, blank=True, related_name="+")
+    settings = models.JSONField()
+    lexicon_name = models.TextField(blank=True)  # empty for the default lexicon
+    author = models.CharField(max_length=150, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint("project", "number", name="one_%(class)s_per_number")]
+
+
+class Experiment(Numbered):
+    """A finished run. Its file holds the texts, the lexicon and every prediction. Without `gold`, it scored the
+    documents' own labels."""
+
+    class Kind(models.TextChoices):
+        COMPARISON = "comparison", _("Comparison of methods")
+        SKCM = "skcm", _("The SKCM paper’s comparison")
+        RULES = "rules", _("The lexicon paper’s experiments")
+        CURVE = "curve", _("Learning curve")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="experiments")
+    kind = models.CharField(max_length=12, choices=Kind)
+    methods = models.JSONField()
+    size = models.PositiveIntegerField()
+    labels_checksum = models.CharField(max_length=64)  # equal where the same texts were scored against the same labels
+    results_checksum = models.CharField(max_length=64)
+    summary = models.JSONField(default=list)  # each method's scores, so that the leaderboard opens no file
+    lexicon_version = models.ForeignKey(LexiconVersion, models.RESTRICT, null=True, blank=True, related_name="+")
+    keep_learned = models.BooleanField(default=False)
+    learned_left_out = models.PositiveIntegerField(default=0)
+    # Another project's texts are never copied here. Its name stays when that project has gone.
+    training_gold = models.ForeignKey(GoldStandard, models.SET_NULL, null=True, blank=True, related_name="+")
+    training_name = models.TextField(blank=True)
+    repeat_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return _("Experiment %(number)s") % {"number": self.number}
+
+    def get_absolute_url(self) -> str:
+        return reverse("experiment", args=[self.project.slug, self.number])
+
+    @property
+    def labels_name(self) -> str:
+        return str(self.gold or _("Documents’ own labels"))
+
+
+class TrainedModel(Numbered):
+    """A model file that was trained here, on gold or on the documents' own labels, or else uploaded."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="trained_models")
+    method = models.CharField(max_length=12)
+    examples = models.JSONField()  # label → how many it was trained on
+    uploaded_as = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return _("Model %(number)s") % {"number": self.number}

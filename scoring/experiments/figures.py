@@ -1,0 +1,119 @@
+"""Charts of experiments, and the tables of the two papers and of the learning curve."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from django.utils.translation import gettext as _
+
+from scoring.experiments.report import ExperimentReport, MethodReport
+from scoring.experiments.settings_form import NEGATION_NAMES, PRESET_NAMES
+from scoring.experiments.tables import confusion_grid, interval_text, percentages, terms_table
+from wifaq.learning.metrics import Scores
+from wifaq.learning.results import CurvePoint
+from wifaq.learning.settings import method_name
+from wifaq.polarity.experiments import EXPERIMENT_TITLES, Run
+from wifaq.records import label_name
+from wifaq.reporting.charts import Bar, Series, bar_chart, line_chart
+from wifaq.reporting.heat_map import heat_map
+from wifaq.reporting.svg import Figure
+from wifaq.reporting.table import Column, Table, Value
+
+
+def accuracy_chart(named: Sequence[tuple[str, Scores]]) -> Figure:
+    bars = [Bar(name, scores.accuracy, scores.intervals.get("accuracy")) for name, scores in named]
+    return bar_chart("accuracy", _("Accuracy, with its 95 percent interval"), bars, format="percent")
+
+
+def comparison_chart(results: Sequence[MethodReport]) -> Figure:
+    return accuracy_chart([(method_name(result.method), result.scores) for result in results])
+
+
+def confusion_figure(result: MethodReport, link: Callable[[str, str], str] | None = None) -> Figure:
+    """`link` gives the address of a cell's texts, from its gold label and its predicted one."""
+    gold = result.scores.confusion.labels
+    predicted, counts = confusion_grid(result.scores.confusion)
+    return heat_map(
+        f"matrix-{result.method}",
+        method_name(result.method),
+        counts,
+        list(map(label_name, gold)),
+        list(map(label_name, predicted)),
+        row_title=_("Gold"),
+        column_title=_("Predicted"),
+        link=(lambda row, column: link(gold[row], predicted[column])) if link else None,
+    )
+
+
+def curve_exhibits(points: Sequence[CurvePoint]) -> tuple[Figure, Table]:
+    by_method = {method_name(method): list(own) for method, own in groupby(points, attrgetter("method"))}
+    sizes = list(dict.fromkeys(point.size for point in points))
+    series = [Series(name, [point.scores.accuracy for point in own]) for name, own in by_method.items()]
+    title, x_title = _("Accuracy by the number of training texts"), _("Training texts")
+    chart = _lines("learning-curve", title, [f"{size:,}" for size in sizes], series, x_title)
+    rows: list[list[Value]] = [[size, *(one.values[at] for one in series)] for at, size in enumerate(sizes)]
+    note = _("Every size is scored on the same test texts. The lexicon classifier learns nothing, so its line is flat.")
+    columns = [Column(x_title, "count"), *percentages(*by_method)]
+    return chart, Table("learning-curve-table", title, columns, rows, note)
+
+
+def sweep_exhibits(runs: Sequence[Run]) -> list[tuple[Figure, Table]]:
+    """A chart and a table for each experiment of the lexicon paper."""
+    varied = {"window": _("Negation window"), "negation_effect": _("Negation effect"), "shift": _("Shift")}
+    exhibits = []
+    for name, group in groupby(runs, attrgetter("experiment")):
+        own, title = list(group), _(EXPERIMENT_TITLES[name])
+        labels = [str((NEGATION_NAMES | PRESET_NAMES).get(str(run.value), run.value)) for run in own]
+        parts = {_("All"): [run.scores for run in own]}
+        if agreed := [run.agreed_scores for run in own if run.agreed_scores]:
+            parts[_("Agreed only")] = agreed
+        cells = [(label, part, s) for part, found in parts.items() for label, s in zip(labels, found, strict=True)]
+        if isinstance(own[0].value, str):
+            named = [(f"{label} · {part}" if agreed else label, s) for label, part, s in cells]
+            bars = [Bar(label, s.accuracy, s.intervals.get("accuracy")) for label, s in named]
+            chart = bar_chart(f"{name}-chart", title, bars, format="percent", axis_title=_("Accuracy"))
+        else:
+            series = [Series(part, [s.accuracy for s in found]) for part, found in parts.items()]
+            chart = _lines(f"{name}-chart", title, labels, series, varied[name])
+        columns = [Column(varied.get(name, _("Preset"))), Column(_("Gold")), Column(_("Texts"), "count")]
+        columns += percentages(_("Accuracy"), _("95 percent interval"), _("Precision"), _("Recall"), _("F"))
+        rows: list[list[Value]] = [
+            [label, part, s.n, s.accuracy, interval_text(s.intervals.get("accuracy")), s.precision, s.recall, s.f1]
+            for label, part, s in cells
+        ]
+        exhibits.append((chart, Table(name, title, columns, rows)))
+    return exhibits
+
+
+def skcm_tables(corpora: Sequence[tuple[str, ExperimentReport]]) -> tuple[list[Table], list[Table]]:
+    """The paper's two tables, and each corpus's weightiest terms."""
+    counted = (_("Texts"), _("Positive"), _("Negative"), _("Neutral"), _("Words"), _("Different words"))
+    sizes: list[list[Value]] = [
+        [name, s.texts, s.positive, s.negative, s.neutral, s.words, s.unique_words, s.unique_terms, s.kept_terms]
+        for name, report in corpora
+        if (s := report.statistics)
+    ]
+    statistics = Table(
+        "corpus-statistics",
+        _("Corpus statistics"),
+        [Column(_("Corpus")), *(Column(title, "count") for title in (*counted, _("Different terms"), _("Terms kept")))],
+        sizes,
+        _("Terms are what remains after stop-word removal and stemming. Pruning decides which are kept."),
+    )
+    rows: list[list[Value]] = [[name, *(each.scores.accuracy for each in report.results)] for name, report in corpora]
+    accuracy = Table(
+        "skcm-accuracy",
+        _("Accuracy of TF, SKCM and SKCM×TF"),
+        [Column(_("Corpus")), *percentages(*(method_name(each.method) for each in corpora[0][1].results))],
+        rows,
+        _("Term presence is the control: SKCM is presence with each term multiplied by its weight."),
+    )
+    terms = [terms_table(each, name) for name, report in corpora for each in report.results if each.method == "skcm"]
+    return [statistics, accuracy], terms
+
+
+def _lines(slug: str, title: str, labels: Sequence[str], series: Sequence[Series], x_title: str) -> Figure:
+    """Differences of a point or two are what these charts are for, so the axis covers only the values."""
+    values = [value for one in series for value in one.values if value is not None] or [0.5]
+    bounds = max(min(values) - 0.01, 0), min(max(values) + 0.01, 1)
+    return line_chart(slug, title, labels, series, format="percent", x_title=x_title, bounds=bounds)

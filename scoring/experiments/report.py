@@ -1,0 +1,51 @@
+"""What an experiment found, as small records that a page shows without computing anything."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from wifaq.agreement.spans import SpanScores
+from wifaq.learning.metrics import Scores
+from wifaq.learning.results import CorpusStatistics, CurvePoint, Note, Term
+from wifaq.learning.settings import Method
+from wifaq.polarity.experiments import Run
+from wifaq.records import Polarity
+
+Kind = Literal["comparison", "skcm", "rules", "curve"]
+
+
+class MethodReport(Struct):
+    method: Method
+    scores: Scores
+    by_source: dict[str, Scores]  # by how the segments became gold: agreed, decided and so on
+    highest: list[Term]
+    lowest: list[Term]
+
+
+class FieldGroup(Struct):
+    """The texts that have one value in a metadata field."""
+
+    value: str
+    n: int
+    right: dict[Method, int]
+
+
+class ExperimentReport(Struct):
+    """Each kind of experiment fills its own parts."""
+
+    results: list[MethodReport] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    by_field: dict[str, list[FieldGroup]] = field(default_factory=dict)
+    spans: SpanScores | None = None  # the lexicon's matches against gold expressions
+    statistics: CorpusStatistics | None = None
+    sweeps: list[Run] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
+
+
+class Verdicts(Struct):
+    """Every prediction, in the order of the items."""
+
+    gold: list[Polarity]
+    folds: list[int]
+    labels: dict[Method, list[Polarity | None]]
+    confidences: dict[Method, list[float]]

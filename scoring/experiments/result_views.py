@@ -1,0 +1,134 @@
+"""One experiment's pages of tables and charts."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from corpora.access import Access, Need, project_view
+from corpora.downloads import download
+from scoring.experiments import figures, tables
+from scoring.experiments.pages import evaluation_page
+from scoring.experiments.report import ExperimentReport, MethodReport
+from scoring.experiments.running import start_repeat
+from scoring.experiments.settings_form import described
+from scoring.experiments.shelf import discard
+from scoring.experiments.store import Stored
+from scoring.lexicons.selectors import default_name
+from scoring.models.experiments import Experiment
+from wifaq.learning.settings import method_name
+from wifaq.reporting.svg import Figure
+from wifaq.reporting.table import Column, Table, Value
+
+
+class Opened:
+    """An experiment and its report, for one request."""
+
+    def __init__(self, request: HttpRequest, access: Access, number: int, *, predicts: bool = False) -> None:
+        self.request, self.access = request, access
+        self.experiment: Experiment = get_object_or_404(access.project.experiments, number=number)
+        self.stored = Stored(self.experiment)
+        self.report: ExperimentReport = self.stored.report()
+        if predicts and not self.report.results:
+            raise Http404
+
+    def page(self, name: str, exhibits: Iterable[Table | Figure] = (), **context: Any) -> HttpResponseBase:
+        return evaluation_page(
+            self.request, self.access, name, exhibits, experiment=self.experiment, report=self.report, **context
+        )
+
+    def url(self, route: str, **query: str) -> str:
+        address = reverse(route, args=[self.access.project.slug, self.experiment.number])
+        return f"{address}?{urlencode(query)}" if query else address
+
+
+@project_view(Need.REVIEW)
+def experiment(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    opened = Opened(request, access, number)
+    report = opened.report
+    if not report.results:
+        pairs = [figures.curve_exhibits(report.curve)] if report.curve else figures.sweep_exhibits(report.sweeps)
+        return opened.page("sweeps", [exhibit for pair in pairs for exhibit in pair], pairs=pairs)
+
+    def matrix(result: MethodReport) -> Figure:
+        def link(gold: str, predicted: str) -> str:
+            return opened.url("experiment-texts", method=result.method, gold=gold, predicted=predicted)
+
+        return figures.confusion_figure(result, None if "download" in request.GET else link)
+
+    table, chart = tables.scores_table(report.results), figures.comparison_chart(report.results)
+    matrices = [matrix(result) for result in report.results]
+    counts = tables.confusions_table(report.results)
+    exhibits: list[Table | Figure] = [table, chart, counts, *matrices]
+    return opened.page("scores", exhibits, table=table, chart=chart, matrices=matrices, counts=counts)
+
+
+@project_view(Need.REVIEW)
+def breakdowns(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    opened = Opened(request, access, number, predicts=True)
+    results, by_field = opened.report.results, opened.report.by_field
+    shown = [tables.classes_table(results)]
+    if results[0].by_source.keys() - {"imported"}:
+        shown.insert(0, tables.sources_table(results))
+    field = request.GET.get("field", "")
+    field = field if field in by_field else next(iter(by_field), "")
+    grouped = [tables.field_table(field, by_field[field], results)] if by_field else []
+    return opened.page(
+        "breakdowns", [*grouped, *shown], tables=shown, grouped=grouped, field=field, fields=list(by_field)
+    )
+
+
+@project_view(Need.REVIEW)
+def words(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    opened = Opened(request, access, number, predicts=True)
+    report = opened.report
+    spans = tables.spans_tables(report.spans) if report.spans else []
+    terms = [tables.terms_table(result) for result in report.results if result.highest or result.lowest]
+    return opened.page("words", [*spans, *terms], spans=spans, terms=terms)
+
+
+@project_view(Need.REVIEW)
+def record(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    opened = Opened(request, access, number)
+    run = opened.experiment
+    facts: list[tuple[str, Value]] = [
+        (_("Scored against"), run.labels_name),
+        *([(_("SHA-256 of the gold standard"), run.gold.checksum)] if run.gold else []),
+        (_("Texts"), f"{run.size:,}"),
+        (_("Methods"), " · ".join(map(method_name, run.methods))),
+        *([(_("Trained on"), run.training_name)] if run.training_name else []),
+        (_("Lexicon"), run.lexicon_name or default_name()),
+        (_("Learned lexicon entries left out"), f"{run.learned_left_out:,}"),
+        (_("SHA-256 of the results"), run.results_checksum),
+        *described(opened.stored.settings()),
+    ]
+    table = Table("record", _("What was run"), [Column(_("Item")), Column(_("Value"))], facts)
+    return opened.page("record", [table], table=table)
+
+
+@project_view(Need.REVIEW)
+def predictions(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    stored = Opened(request, access, number, predicts=True).stored
+    content = tables.predictions_csv(stored.items(), stored.verdicts())
+    return download(content, f"{access.project.slug}-predictions-{number}.csv", "text/csv; charset=utf-8")
+
+
+@require_POST
+@project_view(Need.REVIEW)
+def repeat(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    return redirect(start_repeat(get_object_or_404(access.project.experiments, number=number), access.user))
+
+
+@require_POST
+@project_view(Need.MANAGE)
+def delete(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
+    discard(get_object_or_404(access.project.experiments, number=number))
+    messages.success(request, _("The experiment is deleted."))
+    return redirect("evaluation", access.project.slug)

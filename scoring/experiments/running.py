@@ -1,0 +1,203 @@
+"""Running, queueing and repeating experiments."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+from urllib.parse import urlencode
+
+import msgspec
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from corpora.jobs.services import Outcome, start_job
+from corpora.models import Job, Project, User
+from scoring.experiments.items import Item
+from scoring.experiments.plans import ExperimentPlan
+from scoring.experiments.report import Kind
+from scoring.experiments.shelf import publish
+from scoring.experiments.sources import LabelledTexts, Source, source_for, source_in
+from scoring.experiments.store import Stored, pack
+from scoring.experiments.studies import DEFAULT_METHODS, Study, conduct, methods_for
+from scoring.lexicons.selectors import learning_marks, lexicon_for, version_in
+from scoring.models.experiments import Experiment
+from wifaq.errors import WifaqError
+from wifaq.polarity.lexicon import Lexicon
+from wifaq.progress import Progress, part, silent
+
+
+class Draft(NamedTuple):
+    """An experiment that is ready to run. Nothing of it is stored yet."""
+
+    experiment: Experiment
+    study: Study
+
+
+def start_experiment(project: Project, user: User | None, plan: ExperimentPlan) -> Job:
+    """Refuses at once what can be seen to be wrong, and pins “the latest gold” to today's."""
+    source = source_in(project, plan.gold, plan.level)
+    _check(project, plan)
+    plan = replace(plan, gold=source.gold and source.gold.number)
+    if training := _training_source(source, user, plan):
+        plan.train_on = LabelledTexts(training.project.slug, training.gold and training.gold.number)
+    title = str(Experiment.Kind(plan.kind).label)
+    return start_job(f"{__name__}.run_task", title=title, project=project, user=user, plan=msgspec.to_builtins(plan))
+
+
+def queue_first_experiment(project: Project) -> Job:
+    """Something to see on the evaluation pages of a project that has a gold standard, such as the demo."""
+    return start_experiment(project, None, ExperimentPlan(methods=[*DEFAULT_METHODS, "best"]))
+
+
+def start_skcm_tables(project: Project, user: User, corpora: Sequence[LabelledTexts], plan: ExperimentPlan) -> Job:
+    _check(project, plan)
+    for texts in corpora:
+        source_for(user, project, texts)
+    arguments = msgspec.to_builtins({"corpora": corpora, "plan": replace(plan, kind="skcm")})
+    return start_job(
+        f"{__name__}.skcm_task", title=_("The SKCM paper’s tables"), project=project, user=user, **arguments
+    )
+
+
+def start_repeat(experiment: Experiment, user: User) -> Job:
+    _repeated_training(experiment, user)
+    title = _("Repeating %(experiment)s") % {"experiment": experiment}
+    task = f"{__name__}.repeat_task"
+    return start_job(task, title=title, project=experiment.project, user=user, number=experiment.number)
+
+
+def run_task(job: Job, progress: Progress, plan: dict[str, Any]) -> Outcome:
+    project, wanted = project_of(job), msgspec.convert(plan, ExperimentPlan)
+    source = source_in(project, wanted.gold, wanted.level)
+    (experiment,) = run([draft(project, job.user, source, wanted)], progress)
+    return Outcome(experiment.get_absolute_url())
+
+
+def skcm_task(job: Job, progress: Progress, corpora: list[Any], plan: dict[str, Any]) -> Outcome:
+    """Each corpus's experiment is kept in its own project, so its texts stay with its own reviewers."""
+    project, wanted = project_of(job), msgspec.convert(plan, ExperimentPlan)
+    sources = [source_for(job.user, project, texts) for texts in msgspec.convert(corpora, list[LabelledTexts])]
+    experiments = run([draft(project, job.user, source, wanted) for source in sources], progress)
+    query = urlencode([("of", f"{each.project.slug}:{each.number}") for each in experiments])
+    return Outcome(f"{reverse('skcm-tables', args=[project.slug])}?{query}")
+
+
+def repeat_task(job: Job, progress: Progress, number: int) -> Outcome:
+    """From the recorded texts and lexicon, whatever has become of the project's own since."""
+    original = experiment_in(project_of(job), number)
+    stored = Stored(original)
+    items, training = stored.items(), _repeated_training(original, job.user)
+    training_items = _training_items(training, original.project, items) if training else None
+    study = Study(
+        cast(Kind, original.kind), items, original.methods, stored.settings(), stored.lexicon(), training_items
+    )
+    kept = ("gold", "lexicon_version", "lexicon_name", "keep_learned", "learned_left_out", "training_gold")
+    copy = _row(original.project, job.user, study, **{name: getattr(original, name) for name in kept})
+    copy.training_name, copy.repeat_of = original.training_name, original
+    (experiment,) = run([Draft(copy, study)], progress)
+    return Outcome(experiment.get_absolute_url())
+
+
+def draft(
+    home: Project, user: User | None, source: Source, plan: ExperimentPlan, file: tuple[str, Lexicon] | None = None
+) -> Draft:
+    """`home` is the project whose lexicon the plan names. A `file`'s name and lexicon take its place."""
+    settings, items = plan.settings_in(source.project), source.items()
+    if file:
+        name, whole = file
+    else:
+        whole, name, _none = lexicon_for(home, plan.lexicon, keep_learned=True)
+    lexicon = whole
+    for mark in () if plan.keep_learned else learning_marks(source.project):
+        lexicon, _count = lexicon.without_learned(mark)
+    training = _training_source(source, user, plan)
+    training_items = _training_items(training, source.project, items) if training else None
+    study = Study(plan.kind, items, methods_for(plan.kind, plan.methods), settings, lexicon, training_items)
+    experiment = _row(
+        source.project,
+        user,
+        study,
+        gold=source.gold,
+        # A key from another project would keep this one from being deleted.
+        lexicon_version_id=plan.lexicon if source.project == home else None,
+        lexicon_name=name if file or plan.lexicon is not None else "",
+        keep_learned=plan.keep_learned,
+        learned_left_out=len(whole.entries) - len(lexicon.entries),
+        training_gold=training and training.gold,
+        training_name=training.name if training else "",
+    )
+    return Draft(experiment, study)
+
+
+def run(drafts: Sequence[Draft], progress: Progress = silent) -> list[Experiment]:
+    """Nothing is stored until all have finished."""
+    contents = []
+    for done, (experiment, study) in enumerate(drafts):
+        try:
+            findings = conduct(study, part(progress, done / len(drafts), (done + 0.98) / len(drafts)), explain=True)
+        except WifaqError as error:
+            if len(drafts) == 1:
+                raise
+            raise WifaqError(f"{Source(experiment.project, experiment.gold).name}: {error}") from error
+        contents.append(pack(experiment, study, findings))
+    progress(0.99)
+    return [
+        publish(experiment, f"experiments/{experiment.results_checksum[:16]}.zip", content)
+        for (experiment, _study), content in zip(drafts, contents, strict=True)
+    ]
+
+
+def experiment_in(project: Project, number: int) -> Experiment:
+    if experiment := project.experiments.filter(number=number).first():
+        return experiment
+    raise WifaqError(_("This project has no experiment %(number)s.") % {"number": number})
+
+
+def project_of(job: Job) -> Project:
+    return Project.objects.get(pk=cast(int, job.project_id))
+
+
+def _row(project: Project, user: User | None, study: Study, **fields: Any) -> Experiment:
+    return Experiment(
+        project=project,
+        kind=study.kind,
+        methods=list(study.methods),
+        settings=msgspec.to_builtins(study.settings),
+        author=user.username if user else "",
+        **fields,
+    )
+
+
+def _check(project: Project, plan: ExperimentPlan) -> None:
+    plan.settings_in(project)
+    if plan.lexicon is not None:
+        version_in(project, plan.lexicon)
+
+
+def _training_source(tested: Source, user: User | None, plan: ExperimentPlan) -> Source | None:
+    if plan.train_on is None:
+        return None
+    if plan.kind not in ("comparison", "curve") or plan.train_on.level == "document":
+        raise WifaqError(_("Only a comparison or a learning curve can train on other texts, and those must be gold."))
+    training = source_for(user, tested.project, plan.train_on)
+    if training == tested:
+        raise WifaqError(_("Train on other labels than those that are scored, or choose cross-validation."))
+    return training
+
+
+def _repeated_training(experiment: Experiment, user: User | None) -> Source | None:
+    if not experiment.training_name:
+        return None
+    if (gold := experiment.training_gold) is None:
+        message = _("This experiment was trained on %(gold)s, which is no longer here.")
+        raise WifaqError(message % {"gold": experiment.training_name})
+    return source_for(user, experiment.project, LabelledTexts(gold.project.slug, gold.number))
+
+
+def _training_items(training: Source, project: Project, tested: Sequence[Item]) -> list[Item]:
+    """As with folds, no document is on both sides."""
+    scored = {item.document for item in tested} if training.project == project else set()
+    if items := [item for item in training.items() if item.document not in scored]:
+        return items
+    raise WifaqError(
+        _("Every training text is from a document that is scored. Choose other labels, or cross-validate.")
+    )

@@ -1,0 +1,123 @@
+"""An experiment's file: a zip of JSON parts, so that a page reads only what it shows."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import msgspec
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from scoring.experiments.items import Item
+from scoring.experiments.report import ExperimentReport, Verdicts
+from scoring.experiments.studies import Findings, Study
+from scoring.models.experiments import Experiment
+from wifaq.errors import WifaqError
+from wifaq.learning.metrics import Scores
+from wifaq.learning.results import Term
+from wifaq.learning.settings import Method, Settings
+from wifaq.polarity.explanation import Explanation
+from wifaq.polarity.lexicon import Lexicon
+
+T = TypeVar("T")
+
+_encoder = msgspec.json.Encoder(order="deterministic")
+
+
+class MethodSummary(Struct):
+    method: Method
+    scores: Scores
+    checksum: str  # of its predicted labels
+
+
+def checksum(value: object) -> str:
+    return hashlib.sha256(_encoder.encode(value)).hexdigest()
+
+
+def pack(experiment: Experiment, study: Study, findings: Findings) -> bytes:
+    """The file's content. Also notes on the row what was found."""
+    report, verdicts = findings.report, findings.verdicts
+    labels = verdicts.labels if verdicts else {}
+    summary = [MethodSummary(each.method, each.scores, checksum(labels[each.method])) for each in report.results]
+    experiment.summary = msgspec.to_builtins(summary)
+    experiment.size = len(study.items)
+    experiment.labels_checksum = checksum([(item.id, item.text, item.label) for item in study.items])
+    experiment.results_checksum = checksum([report, verdicts])
+    parts = {
+        "items.jsonl": _encoder.encode_lines(study.items),
+        "lexicon.json": _encoder.encode(study.lexicon),
+        "report.json": _encoder.encode(report),
+        "verdicts.json": _encoder.encode(verdicts),
+        **{f"reasons/{method}.jsonl": _encoder.encode_lines(each) for method, each in findings.reasons.items()},
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return content.getvalue()
+
+
+class Stored:
+    """What an experiment recorded."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+
+    def summary(self) -> list[MethodSummary]:
+        with self._intact():
+            return msgspec.convert(self.experiment.summary, list[MethodSummary])
+
+    def settings(self) -> Settings:
+        with self._intact():
+            return msgspec.convert(self.experiment.settings, Settings)
+
+    def report(self) -> ExperimentReport:
+        return self._whole("report.json", ExperimentReport)
+
+    def verdicts(self) -> Verdicts:
+        return self._whole("verdicts.json", Verdicts)
+
+    def lexicon(self) -> Lexicon:
+        return self._whole("lexicon.json", Lexicon)
+
+    def items(self, rows: Iterable[int] | None = None) -> list[Item]:
+        return self._lines("items.jsonl", Item, range(self.experiment.size) if rows is None else rows)
+
+    def traces(self, rows: Sequence[int]) -> list[Explanation]:
+        return self._lines("reasons/lexicon.jsonl", Explanation, rows)
+
+    def terms(self, method: Method, rows: Sequence[int]) -> list[list[Term]]:
+        return self._lines(f"reasons/{method}.jsonl", list[Term], rows)
+
+    def _whole(self, name: str, kind: type[T]) -> T:
+        with self._part(name) as part:
+            return msgspec.json.decode(part.read(), type=kind)
+
+    def _lines(self, name: str, kind: type[T], rows: Iterable[int]) -> list[T]:
+        with self._part(name) as part:
+            lines = part.read().split(b"\n")
+            decode = msgspec.json.Decoder(kind).decode
+            return [decode(lines[row]) for row in rows]
+
+    @contextmanager
+    def _part(self, name: str) -> Iterator[Any]:
+        with (
+            self._intact(),
+            default_storage.open(self.experiment.file) as file,
+            zipfile.ZipFile(file) as archive,
+            archive.open(name) as part,
+        ):
+            yield part
+
+    @contextmanager
+    def _intact(self) -> Iterator[None]:
+        try:
+            yield
+        except (FileNotFoundError, LookupError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
+            message = _("The record of %(experiment)s is missing or damaged. Restore it from a backup, or run it anew.")
+            raise WifaqError(message % {"experiment": self.experiment}) from error

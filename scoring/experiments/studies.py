@@ -1,0 +1,134 @@
+"""Carrying out each kind of experiment on labelled texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from scoring.experiments.items import Item, examples_of
+from scoring.experiments.matches import expressions_of, rule_classifier
+from scoring.experiments.report import ExperimentReport, FieldGroup, Kind, MethodReport, Verdicts
+from wifaq.agreement.spans import score_spans
+from wifaq.errors import WifaqError
+from wifaq.learning.metrics import scores
+from wifaq.learning.pacing import reported
+from wifaq.learning.results import MethodResult, Term
+from wifaq.learning.settings import LEARNED, PAPER_METHODS, SKCM_METHODS, Method, Settings, checked_methods
+from wifaq.polarity.experiments import paper_experiments
+from wifaq.polarity.explanation import Explanation
+from wifaq.polarity.lexicon import Lexicon
+from wifaq.progress import Progress, part, silent
+from wifaq.translation import gettext as _
+
+DEFAULT_METHODS: tuple[Method, ...] = ("lexicon", "tf", "skcm", "skcm-tf")
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that decides an experiment's results."""
+
+    kind: Kind
+    items: Sequence[Item]  # the texts that are scored
+    methods: Sequence[Method]
+    settings: Settings
+    lexicon: Lexicon
+    training: Sequence[Item] | None = None  # without them, the items are cross-validated
+
+
+@dataclass(frozen=True)
+class Findings:
+    report: ExperimentReport
+    verdicts: Verdicts | None = None
+    # For each item, the lexicon classifier's trace or an SVM's weightiest terms
+    reasons: dict[Method, Sequence[Explanation | tuple[Term, ...]]] = field(default_factory=dict)
+
+
+def methods_for(kind: Kind, names: Iterable[str]) -> list[Method]:
+    """SKCM always brings its control, and every method the baseline."""
+    if kind == "rules":
+        return ["lexicon"]
+    chosen = list(PAPER_METHODS if kind == "skcm" else checked_methods(names) or DEFAULT_METHODS)
+    control = ["presence"] if set(chosen) & set(SKCM_METHODS) else []
+    return checked_methods([*chosen, *control, "majority"])
+
+
+def conduct(study: Study, progress: Progress = silent, *, explain: bool = False) -> Findings:
+    if study.kind == "rules":
+        return _sweep_rules(study, progress)
+    # scikit-learn loads only now.
+    from wifaq.learning.evaluation import evaluate
+    from wifaq.learning.experiments import corpus_statistics, learning_curve
+
+    scored = examples_of(study.items)
+    examples, test = (scored, None) if study.training is None else (examples_of(study.training), scored)
+    arguments = examples, study.methods, study.settings, study.lexicon, test
+    if study.kind == "curve":
+        curve = learning_curve(*arguments, progress)
+        return Findings(ExperimentReport(notes=curve.notes, curve=curve.points))
+
+    evaluation = evaluate(*arguments, part(progress, 0, 0.85), explain=explain)
+    results = evaluation.results
+    verdicts = Verdicts(
+        evaluation.gold,
+        evaluation.folds,
+        {result.method: result.labels for result in results},
+        {result.method: [prediction.confidence for prediction in result.predictions] for result in results},
+    )
+    report = ExperimentReport(
+        [_method_report(result, study.items) for result in results], evaluation.notes, _by_field(study.items, verdicts)
+    )
+    findings = Findings(report, verdicts)
+    if study.kind == "skcm":
+        report.statistics = corpus_statistics(scored, study.settings, study.lexicon)
+    has_expressions = any(item.expressions for item in study.items)
+    if "lexicon" in study.methods and (explain or has_expressions):
+        classifier = rule_classifier(study.lexicon, study.settings)
+        traces = [classifier.explain(item.text) for item in reported(study.items, part(progress, 0.85, 1))]
+        findings.reasons["lexicon"] = traces
+        if has_expressions:
+            marked = (item.expressions for item in study.items)
+            report.spans = score_spans(zip(map(expressions_of, traces), marked, strict=True))
+    for result in results:
+        if explain and result.method in LEARNED:
+            findings.reasons[result.method] = [prediction.terms for prediction in result.predictions]
+    return findings
+
+
+def _sweep_rules(study: Study, progress: Progress) -> Findings:
+    if all(item.label == "neutral" for item in study.items):
+        raise WifaqError(_("These experiments need positive or negative texts, and all of these are neutral."))
+    agreed = [item.source == "agreed" for item in study.items]
+    runs = paper_experiments(
+        [item.text for item in study.items],
+        [item.label for item in study.items],
+        agreed if any(agreed) else None,
+        study.lexicon,
+        study.settings.analyzer,
+        progress,
+    )
+    return Findings(ExperimentReport(sweeps=runs))
+
+
+def _method_report(result: MethodResult, items: Sequence[Item]) -> MethodReport:
+    rows = defaultdict[str, list[int]](list)
+    for row, item in enumerate(items):
+        if item.source:
+            rows[item.source].append(row)
+    labels = result.labels
+    by_source = {
+        source: scores([items[row].label for row in own], [labels[row] for row in own])
+        for source, own in sorted(rows.items())
+    }
+    return MethodReport(result.method, result.scores, by_source, result.highest, result.lowest)
+
+
+def _by_field(items: Sequence[Item], verdicts: Verdicts) -> dict[str, list[FieldGroup]]:
+    rows = defaultdict[str, defaultdict[str, list[int]]](lambda: defaultdict(list))
+    for row, item in enumerate(items):
+        for name, value in item.fields.items():
+            rows[name][value].append(row)
+
+    def group(value: str, own: list[int]) -> FieldGroup:
+        right = {m: sum(labels[row] == items[row].label for row in own) for m, labels in verdicts.labels.items()}
+        return FieldGroup(value, len(own), right)
+
+    return {name: [group(*each) for each in sorted(values.items())] for name, values in rows.items() if len(values) > 1}

@@ -1,0 +1,134 @@
+"""Training, receiving and using models. scikit-learn loads only when one of them is really used."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import IO, TYPE_CHECKING, Any
+
+import msgspec
+from django.core.files.storage import default_storage
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from annotator.agreement.prepared import offer_file
+from annotator.exchange.scratch import Scratch
+from corpora.jobs.services import Outcome, start_job
+from corpora.models import Job, Project, User
+from scoring.experiments.items import examples_of
+from scoring.experiments.labels import segment_rows
+from scoring.experiments.plans import ModelPlan
+from scoring.experiments.running import project_of
+from scoring.experiments.shelf import publish
+from scoring.experiments.sources import source_in
+from scoring.lexicons.selectors import lexicon_for
+from scoring.models.experiments import TrainedModel
+from wifaq.errors import WifaqError
+from wifaq.formats.grid import write_csv
+from wifaq.learning.results import Prediction
+from wifaq.progress import Progress, part, silent
+
+if TYPE_CHECKING:
+    from wifaq.learning.models import Model
+
+SUFFIX = ".skops"
+_MODELS_KEPT_LOADED = 2
+
+
+def start_training(project: Project, user: User, plan: ModelPlan) -> Job:
+    source = source_in(project, plan.gold, plan.level)
+    plan.settings_in(project)
+    pinned = msgspec.to_builtins(replace(plan, gold=source.gold and source.gold.number))
+    return start_job(f"{__name__}.train_task", title=_("Training a model"), project=project, user=user, plan=pinned)
+
+
+def start_upload(project: Project, user: User, name: str, content: IO[bytes]) -> Job:
+    token = Scratch("model", project.pk).keep(content)
+    title = _("Checking %(file)s") % {"file": name}
+    return start_job(f"{__name__}.upload_task", title=title, project=project, user=user, name=name, token=token)
+
+
+def start_labelling(model: TrainedModel, user: User) -> Job:
+    title = _("Labelling with %(model)s") % {"model": model}
+    return start_job(f"{__name__}.label_task", title=title, project=model.project, user=user, number=model.number)
+
+
+def train_task(job: Job, progress: Progress, plan: dict[str, Any]) -> Outcome:
+    from wifaq.learning.models import train
+    from wifaq.learning.storage import dumps
+
+    project, wanted = project_of(job), msgspec.convert(plan, ModelPlan)
+    source = source_in(project, wanted.gold, wanted.level)
+    # This model is for new texts and is scored on nothing, so it may use all that the lexicon has learned.
+    lexicon, name, _none = lexicon_for(project, wanted.lexicon, keep_learned=True)
+    examples, settings = examples_of(source.items()), wanted.settings_in(project)
+    model = train(examples, wanted.method, settings, lexicon, part(progress, 0, 0.9))
+    content = dumps(model)
+    progress(0.99)
+    return _keep(job, model, content, gold=source.gold, lexicon_name="" if wanted.lexicon is None else name)
+
+
+def upload_task(job: Job, progress: Progress, name: str, token: str) -> Outcome:
+    from wifaq.learning.storage import loads
+
+    scratch = Scratch("model", job.project_id)
+    with scratch.open(token) as file:
+        content = file.read()
+    scratch.drop(token)
+    model = loads(content)
+    progress(0.99)
+    return _keep(job, model, content, uploaded_as=name)
+
+
+def label_task(job: Job, progress: Progress, number: int) -> Outcome:
+    """The labels go to a file, never into the project: they are no one's annotations."""
+    project = project_of(job)
+    model = model_in(project, number)
+    rows = [row for row in segment_rows(project) if row.untouched]
+    if not rows:
+        raise WifaqError(_("Every segment of this project has a label already."))
+    found = classify(model, [row.text for row in rows], progress)
+    lines = [[r.key, r.document, r.text, each.label, each.confidence] for r, each in zip(rows, found, strict=True)]
+    content = b"".join(write_csv([["id", "document", "text", "predicted", "confidence"], *lines]))
+    return offer_file(job, project, f"{project.slug}-model-{number}-labels.csv", content)
+
+
+def model_in(project: Project, number: int) -> TrainedModel:
+    if model := project.trained_models.filter(number=number).first():
+        return model
+    raise WifaqError(_("This project has no model %(number)s.") % {"number": number})
+
+
+def classify(
+    model: TrainedModel, texts: Sequence[str], progress: Progress = silent, *, explain: bool = False
+) -> list[Prediction]:
+    return _loaded(model.file).predict(texts, progress, explain=explain)
+
+
+def open_file(name: str) -> IO[bytes]:
+    if not default_storage.exists(name):
+        raise WifaqError(_("The model’s file is missing. Restore it from a backup, or train the model again."))
+    file: IO[bytes] = default_storage.open(name)
+    return file
+
+
+@lru_cache(maxsize=_MODELS_KEPT_LOADED)
+def _loaded(name: str) -> "Model":
+    """A file is named for its content, so what is remembered is never out of date."""
+    from wifaq.learning.storage import loads
+
+    with open_file(name) as file:
+        return loads(file.read())
+
+
+def _keep(job: Job, model: "Model", content: bytes, **fields: Any) -> Outcome:
+    row = TrainedModel(
+        project=project_of(job),
+        method=model.method,
+        settings=msgspec.to_builtins(model.settings),
+        examples=model.examples,
+        author=job.user.username if job.user else "",
+        **fields,
+    )
+    publish(row, f"models/{hashlib.sha256(content).hexdigest()[:16]}{SUFFIX}", content)
+    return Outcome(reverse("trained-models", args=[row.project.slug]))
