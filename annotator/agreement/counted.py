@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Least
 from django.utils.translation import gettext as _
 
@@ -24,12 +24,25 @@ def closing_time(project: Project, round_number: int | None) -> datetime | None:
 
 
 def counted_segments(project: Project, round_number: int | None = None) -> QuerySet[Segment]:
-    """The live segments. A closed round also keeps those that were split or merged after it closed."""
+    """The live segments. A closed round has those that were split or merged later, not their successors."""
     closed_at = closing_time(project, round_number)
     if closed_at is None:
         return project.segments.live()
     replaced = project.segments.filter(state=Segment.State.RETIRED, retired_at__gt=closed_at, document__training=False)
-    return project.segments.published().filter(Q(state=Segment.State.LIVE) | Q(pk__in=replaced))
+    if not replaced.exists():
+        return project.segments.live()
+    # Successors inherit expressions, which would otherwise count twice.
+    forebears = Segment.objects.filter(
+        document=OuterRef("document"),
+        retired_at__gt=closed_at,
+        pk__lt=OuterRef("pk"),
+        start__lt=OuterRef("end"),
+        end__gt=OuterRef("start"),
+    )
+    successors = Segment.objects.filter(Exists(forebears), document__in=replaced.values("document"))
+    return (
+        project.segments.published().filter(Q(state=Segment.State.LIVE) | Q(pk__in=replaced)).exclude(pk__in=successors)
+    )
 
 
 def counted_work(project: Project, round_number: int | None = None) -> QuerySet[Any]:

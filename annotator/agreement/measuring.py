@@ -40,7 +40,7 @@ class ProjectResults(Results, kw_only=True):
 class CountedWork:
     """Each part is read when it is first needed, in a number of queries that does not grow with the project.
 
-    The study's items are segments' primary keys. `names` replaces the members' own, by member id.
+    The study's items are segments' primary keys. `names` replaces the members' own.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class CountedWork:
         round_number: int | None = None,
         *,
         expressions: bool = False,
-        names: Mapping[int, str] | None = None,
+        names: Mapping[str, str] | None = None,
     ) -> None:
         self.project = project
         current = open_round(project)
@@ -58,7 +58,7 @@ class CountedWork:
         self.segments = counted_segments(project, self.closed_round)
         self.work: QuerySet[Any] = counted_work(project, self.closed_round).filter(segment__in=self.segments)
         self.with_expressions = expressions and project.asks_expressions
-        self._names = names
+        self._replacements = names or {}
 
     @cached_property
     def _rows(self) -> list[tuple[Any, ...]]:
@@ -67,8 +67,8 @@ class CountedWork:
     @cached_property
     def names(self) -> Mapping[int, str]:
         rows = self._rows  # first, so that an author who arrives between the two queries has a name
-        stored = dict(self.project.members.values_list("pk", "name")) if rows else {}
-        return {**stored, **(self._names or {})}
+        stored = self.project.members.values_list("pk", "name") if rows else ()
+        return {pk: self._replacements.get(name, name) for pk, name in stored}
 
     @cached_property
     def member_ids(self) -> dict[str, int]:

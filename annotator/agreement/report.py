@@ -27,7 +27,7 @@ class Report(NamedTuple):
 
 
 def project_report(
-    project: Project, *, names: Mapping[int, str] | None = None, fields: bool = True, progress: Progress = silent
+    project: Project, *, names: Mapping[str, str] | None = None, fields: bool = True, progress: Progress = silent
 ) -> Report:
     """For a report that leaves the team, `names` replaces members' own and `fields=False` keeps metadata out."""
     last = open_round(project) - (0 if has_new_work(project) else 1)
@@ -91,4 +91,4 @@ def _later_round(counted: CountedWork) -> Section:
 def report_job(job: Job, progress: Progress) -> Outcome:
     project = Project.objects.get(jobs=job)
     html = project_report(project, progress=progress).html
-    return offer_file(job, project, f"{project.slug}-agreement.html", html.encode())
+    return offer_file(project, f"{project.slug}-agreement.html", html.encode())

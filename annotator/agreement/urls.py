@@ -12,6 +12,6 @@ pages = [
 ]
 urlpatterns = [
     path("projects/<str:slug>/agreement/", include(pages)),
-    path("projects/<str:slug>/prepared/<int:job_id>/<str:filename>", prepared.prepared_file, name="prepared-file"),
+    path("projects/<str:slug>/prepared/<str:token>/<str:filename>", prepared.prepared_file, name="prepared-file"),
     path("api/projects/<str:slug>/agreement/", api.agreement, name="api-agreement"),
 ]

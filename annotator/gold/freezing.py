@@ -1,16 +1,19 @@
 """Freezing a gold standard."""
 
 from collections import Counter
-from typing import cast
+from typing import Any, cast
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from annotator.exchange.loading import documents_of
-from annotator.gold.selection import RULES, Case, LeftOut, OnePersonDocuments, status_of, verdict
+from annotator.gold.papers import collect_papers, store_papers
+from annotator.gold.selection import RULES, Case, LeftOut, OnePersonDocuments, Preview, status_of, verdict
 from annotator.gold.store import draft_gold, publish_gold
 from annotator.models import GoldStandard
-from corpora.models import Project
+from corpora.access import Access
+from corpora.jobs.services import Outcome, start_job
+from corpora.models import Job, Project
 from wifaq.agreement.gold import Rule, Standing, standing
 from wifaq.errors import WifaqError
 from wifaq.progress import Progress, part, silent
@@ -30,10 +33,34 @@ def freeze(
         raise WifaqError(_("“%(name)s” is not one of these: %(known)s.") % {"name": rule, "known": ", ".join(RULES)})
     documents, left_out = _select(project, rule, include_single, part(progress, 0, 0.6))
     if not documents:
-        raise WifaqError(_("No segment is gold under this rule yet, so there is nothing to freeze."))
+        raise _nothing_to_freeze()
+    papers = collect_papers(project, part(progress, 0.6, 0.95))
     details = {"left_out": dict(left_out), "include_single": include_single}
-    progress(0.95)
-    return publish_gold(draft_gold(project, documents, rule, frozen_by=frozen_by, details=details))
+    gold = draft_gold(project, documents, rule, frozen_by=frozen_by, details=details)
+    store_papers(gold, papers)
+    return publish_gold(gold)
+
+
+def start_freeze(access: Access, rule: Rule, include_single: bool) -> Job:
+    if not Preview(access.project).under(rule, include_single=include_single).taken:
+        raise _nothing_to_freeze()
+    return start_job(
+        f"{__name__}.{freeze_job.__name__}",
+        title=_("Freezing a gold standard"),
+        project=access.project,
+        user=access.user,
+        rule=rule,
+        include_single=include_single,
+        frozen_by=access.member.name if access.member else access.user.username,
+    )
+
+
+def freeze_job(job: Job, progress: Progress, **options: Any) -> Outcome:
+    return Outcome(freeze(Project.objects.get(jobs=job), progress=progress, **options).get_absolute_url())
+
+
+def _nothing_to_freeze() -> WifaqError:
+    return WifaqError(_("No segment is gold under this rule yet, so there is nothing to freeze."))
 
 
 def _select(
@@ -64,7 +91,7 @@ def _select(
                 items.append(_item(project, segment, found, case))
         if items:
             documents.append(replace(document, segments=items))
-        progress(min(done / total, 1))
+        progress(done / max(total, done + 1))
     return documents, left_out
 
 

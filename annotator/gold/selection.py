@@ -12,7 +12,7 @@ from corpora.models import Project, Segment
 from wifaq.agreement.gold import Reason, Rule, Status, reason_left_out
 from wifaq.records import Polarity
 
-LeftOut = Reason | Literal["training"]
+LeftOut = Reason | Literal["training", "single-neutral"]
 
 RULES: tuple[Rule, ...] = get_args(Rule)
 
@@ -47,11 +47,12 @@ def status_of(project: Project, case: Case) -> Status:
     return "single" if case.markings else "unlabelled"
 
 
-def verdict(project: Project, case: Case, rule: Rule, include_single: bool) -> Reason | None:
+def verdict(project: Project, case: Case, rule: Rule, include_single: bool) -> LeftOut | None:
     """Why the segment stays out, or None. One person's expressions are never gold."""
     if not project.asks_labels:
         return reason_left_out(status_of(project, case), None, rule)
-    return reason_left_out(case.status, case.polarity, rule, single_allowed=include_single and case.given_to_one)
+    reason = reason_left_out(case.status, case.polarity, rule, single_allowed=include_single and case.given_to_one)
+    return "single-neutral" if reason == "agreed-neutral" and case.status == "single" else reason
 
 
 class OnePersonDocuments:
@@ -84,6 +85,11 @@ class Preview:
     def given_to_one(self) -> int:
         """Segments that have the one label that the plan asks for."""
         return sum(count for case, count in self.cases.items() if case.given_to_one)
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Without labels there is no neutral class to take."""
+        return [rule for rule in RULES if self.project.asks_labels or rule != "three-class"]
 
     def under(self, rule: Rule, *, include_single: bool = False) -> Selection:
         selection = Selection()

@@ -42,16 +42,20 @@ def publish_gold(gold: GoldStandard) -> GoldStandard:
 
 
 def gold_documents(gold: GoldStandard) -> list[Document]:
+    return _decoder.decode_lines(checked_content(gold, gold.file, gold.checksum))
+
+
+def checked_content(gold: GoldStandard, name: str, checksum: str) -> bytes:
     try:
-        with default_storage.open(gold.file) as file:
-            content = file.read()
+        with default_storage.open(name) as file:
+            content: bytes = file.read()
     except FileNotFoundError:
         content = b""
-    if hashlib.sha256(content).hexdigest() != gold.checksum:
+    if hashlib.sha256(content).hexdigest() != checksum:
         raise WifaqError(
             _("The file of %(gold)s is missing or has been changed. Restore it from a backup.") % {"gold": gold}
         )
-    return _decoder.decode_lines(content)
+    return content
 
 
 def gold_version(project: Project, number: int | None = None) -> GoldStandard:

@@ -1,11 +1,11 @@
-"""Paragraphs, tables and figures as one HTML file that needs nothing else."""
+"""Paragraphs, tables and figures as one file that needs nothing else."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from msgspec import Struct
 
-from wifaq.reporting.render import to_html
+from wifaq.reporting.render import markdown_text, to_html, to_markdown
 from wifaq.reporting.svg import Figure, escape
 from wifaq.reporting.table import Table
 
@@ -43,3 +43,16 @@ def html_page(title: str, sections: Iterable[Section], *, language: str = "en") 
         f"<title>{escape(title)}</title>\n<style>\n{style}</style></head>\n"
         f"<body><main><h1>{escape(title)}</h1>\n{body}\n</main></body></html>\n"
     )
+
+
+def markdown_page(title: str, sections: Iterable[Section]) -> str:
+    """Figures are left out, since Markdown cannot hold them."""
+    parts = [f"# {markdown_text(title)}"]
+    for section in sections:
+        parts.append(f"## {markdown_text(section.title)}")
+        parts += [
+            to_markdown(block).rstrip() if isinstance(block, Table) else markdown_text(block)
+            for block in section.blocks
+            if not isinstance(block, Figure)
+        ]
+    return "\n\n".join(parts) + "\n"

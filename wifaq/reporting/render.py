@@ -71,15 +71,15 @@ def to_latex(table: Table) -> str:
     return preamble + body
 
 
-def _markdown(content: str) -> str:
+def markdown_text(content: str) -> str:
     return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _BREAKS.sub(" ", content).strip())
 
 
 def to_markdown(table: Table) -> str:
-    header, *rows = ([_markdown(cell.text) for cell in row] for row in (table.header, *table.cells))
+    header, *rows = ([markdown_text(cell.text) for cell in row] for row in (table.header, *table.cells))
     rule = ["---:" if column.numeric else "---" for column in table.columns]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-    return "\n\n".join(filter(None, (f"**{_markdown(table.title)}**", grid, _markdown(table.note)))) + "\n"
+    return "\n\n".join(filter(None, (f"**{markdown_text(table.title)}**", grid, markdown_text(table.note)))) + "\n"
 
 
 def to_svg(table: Table) -> str:

@@ -1,0 +1,121 @@
+"""The data card of a release, in Markdown. It says only what the frozen version shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotator.agreement.report import demo_warning
+from annotator.agreement.tables import independence_tables
+from annotator.gold import wording
+from annotator.gold.items import Item
+from annotator.gold.papers import Papers
+from annotator.gold.tables import label_table, version_tables
+from annotator.models import GoldStandard
+from wifaq.agreement import tables
+from wifaq.reporting.page import Section, markdown_page
+from wifaq.reporting.table import Column, Table, Value, format_value
+
+_Blocks = list[str | Table]
+
+
+def data_card(
+    gold: GoldStandard, items: Sequence[Item], splits: Sequence[str], papers: Papers | None, *, texts: bool
+) -> str:
+    project = gold.project
+    about: _Blocks = [demo_warning()] if project.is_demo else []
+    about += [*filter(None, [project.description]), _facts(gold, items)]
+    sections = [
+        Section(_("Summary"), about),
+        Section(
+            _("Contents"), [wording.rule_meaning(gold.rule, labels=bool(gold.counts)), *version_tables(gold, items)]
+        ),
+        Section(_("Agreement"), list(_agreement(papers))),
+        Section(_("Splits"), _splits(items, splits)),
+        Section(_("Files"), _files(papers is not None, texts)),
+        Section(
+            _("To complete before publishing"),
+            [
+                _(
+                    "Wifaq does not know where the texts came from, under what licence they may be shared, who or what "
+                    "gave the labels, or how to cite this work. Add those here."
+                )
+            ],
+        ),
+    ]
+    return markdown_page(_("%(project)s: %(version)s") % {"project": project.name, "version": gold}, sections)
+
+
+def _facts(gold: GoldStandard, items: Sequence[Item]) -> Table:
+    authors = {work.annotator for item in items for work in item.segment.annotations}
+    rows: list[list[Value]] = [
+        [_("Items"), format_value(gold.size, "count")],
+        [_("Documents"), format_value(len({item.document.id for item in items}), "count")],
+        *([[_("Annotators"), str(len(authors))]] if authors else []),
+        [_("Rule"), gold.get_rule_display()],
+        [_("Frozen on"), gold.created_at.date().isoformat()],
+        [_("Checksum of the version in Wifaq (SHA-256)"), gold.checksum],
+    ]
+    return Table("facts", _("This version"), [Column(_("Item")), Column(_("Value"))], rows)
+
+
+def _agreement(papers: Papers | None) -> Iterator[str | Table]:
+    if papers is None:
+        yield _("This gold standard was imported, so its guidelines and its agreement are not known here.")
+        return
+    found = papers.agreement
+    yield _("These figures cover every segment with two annotators, before adjudication, and not only the gold ones.")
+    if found.round_closed:
+        yield _("They are those of the first round. The agreement report also gives any later rounds.")
+    else:
+        yield _("No round was closed, so they include any labels that were revised after discussion.")
+    if found.n:
+        yield from (tables.pairs_table(found), tables.summary_table(found))
+    if found.expressions:
+        yield tables.span_table(found.expressions)
+    if not (found.n or found.expressions):
+        yield _("No segment has been labelled by two annotators.")
+    yield from independence_tables(found.independence)
+
+
+def _splits(items: Sequence[Item], splits: Sequence[str]) -> _Blocks:
+    counts = Counter[tuple[str, Any]](zip(splits, (item.segment.gold for item in items), strict=True))
+    blocks: _Blocks = [
+        _(
+            "A document's split follows from its id alone, so no document is divided and none moves when others are "
+            "added. Take the SHA-256 of the id in UTF-8, as a number, modulo 100: 0 to 79 is train, 80 to 89 is dev, "
+            "and 90 to 99 is test."
+        ),
+        label_table("splits", _("Items in each split"), _("Split"), wording.SPLITS, counts),
+    ]
+    if len(set(splits)) < len(wording.SPLITS):
+        blocks.append(_("With so few documents, at least one split is empty."))
+    return blocks
+
+
+def _files(has_papers: bool, texts: bool) -> _Blocks:
+    files = [
+        ["gold.jsonl", _("Every item, one to a line.")],
+        ["train.csv, dev.csv, test.csv", _("The items of each split, without expressions.")],
+        *([["guidelines.md", _("The guidelines at the freeze.")]] * has_papers),
+        *([["agreement.html", _("The agreement report at the freeze.")]] * has_papers),
+        ["SHA256SUMS", _("The checksum of each file.")],
+    ]
+    fields = [
+        ["id, document", _("The ids of the segment and of its document, the same in every version.")],
+        ["split", "train, dev, test"],
+        ["start, end", _("The segment's place in its document, in Unicode code points, end excluded.")],
+        *([["text, metadata", _("The segment, and any extra columns of its document.")]] * texts),
+        ["text_sha256", _("The SHA-256 of the segment in UTF-8, to check a copy of the text against.")],
+        ["label", "positive, negative, neutral, null"],
+        ["source", ", ".join(wording.SOURCES)],
+        ["expressions", _("The gold expressions, by offsets into the segment; null where they are not gold.")],
+        ["expression_status", ", ".join(wording.EXPRESSION_STATUSES)],
+        ["votes", _("Each annotator's label at the freeze, under a pseudonym.")],
+    ]
+    return [
+        *([] if texts else [_("This release holds no texts. Their ids, offsets and checksums identify them.")]),
+        Table("files", _("In this folder"), [Column(_("File")), Column(_("Contents"))], files),
+        Table("fields", _("Fields of an item"), [Column(_("Field")), Column(_("Contents"))], fields),
+    ]

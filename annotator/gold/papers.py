@@ -1,0 +1,55 @@
+"""What is frozen beside the items: the guidelines and the agreement as they then stood, ready to leave the team."""
+
+import hashlib
+
+import msgspec
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from annotator.agreement.measuring import ProjectResults
+from annotator.agreement.report import project_report
+from annotator.gold.store import checked_content
+from annotator.models import Example, GoldStandard
+from corpora.models import Project
+from corpora.projects.guidelines import guidelines_of
+from wifaq.progress import Progress
+
+
+class Papers(msgspec.Struct):
+    guidelines: str
+    examples: list[tuple[str, str | None, str]]  # text, label and comment; apart, since they quote the corpus
+    pseudonyms: dict[str, str]
+    agreement: ProjectResults  # of the first round, under the pseudonyms
+    report: str
+
+
+def pseudonyms(project: Project) -> dict[str, str]:
+    """Numbered by membership, so that a person is the same in every export and release."""
+    names = project.members.listed().values_list("name", flat=True)
+    return {name: f"annotator-{number}" for number, name in enumerate(names, 1)}
+
+
+def collect_papers(project: Project, progress: Progress) -> Papers:
+    names = pseudonyms(project)
+    report = project_report(project, names=names, fields=False, progress=progress)
+    examples = Example.objects.filter(segment__project=project, shown=True).order_by("added_at")
+    shown = list(examples.values_list("text", "polarity", "comment"))
+    return Papers(guidelines_of(project), shown, names, report.first_round, report.html)
+
+
+def _name(gold: GoldStandard) -> str:
+    return f"{gold.file}.papers.json"  # from the items' file, so that the two move together in an archive
+
+
+def store_papers(draft: GoldStandard, papers: Papers) -> None:
+    content = msgspec.json.encode(papers)
+    default_storage.delete(_name(draft))
+    default_storage.save(_name(draft), ContentFile(content))
+    draft.details["papers"] = hashlib.sha256(content).hexdigest()
+
+
+def papers_of(gold: GoldStandard) -> Papers | None:
+    """None for imported gold, which was not made here."""
+    if "papers" not in gold.details:
+        return None
+    return msgspec.json.decode(checked_content(gold, _name(gold), gold.details["papers"]), type=Papers)

@@ -1,0 +1,115 @@
+"""The release bundle: a gold version as a zip file that is ready to publish."""
+
+import hashlib
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from io import BytesIO
+from typing import Literal
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from annotator.agreement.prepared import offer_file
+from annotator.gold.data_card import data_card
+from annotator.gold.items import Item, items_of
+from annotator.gold.papers import Papers, papers_of, pseudonyms
+from annotator.gold.store import gold_version
+from annotator.models import GoldStandard
+from corpora.jobs.services import Outcome
+from corpora.models import Job, Project
+from wifaq.formats.grid import Cell, write_csv
+from wifaq.progress import Progress, part, silent
+from wifaq.records import label_name
+from wifaq.reporting.render import to_markdown
+from wifaq.reporting.table import Column, Table
+
+Split = Literal["train", "dev", "test"]
+
+
+def split_of(document_id: str) -> Split:
+    """80, 10 and 10 in a hundred, by the id alone: no document moves when others are added."""
+    place = int(hashlib.sha256(document_id.encode()).hexdigest(), 16) % 100
+    return "train" if place < 80 else "dev" if place < 90 else "test"
+
+
+def release_name(gold: GoldStandard, *, texts: bool) -> str:
+    return f"{gold.project.slug}-gold-{gold.number}{'' if texts else '-without-texts'}"
+
+
+def release_bundle(gold: GoldStandard, *, texts: bool = True, progress: Progress = silent) -> bytes:
+    """Names become pseudonyms and notes stay behind. Without `texts`, so do metadata and the guidelines' examples."""
+    items, papers = items_of(gold), papers_of(gold)
+    names = papers.pseudonyms if papers else pseudonyms(gold.project)
+    splits = [split_of(item.document.id) for item in items]
+    lines = _lines(items, splits, names, texts, part(progress, 0.1, 0.7))
+    files = {
+        "README.md": data_card(gold, items, splits, papers, texts=texts).encode(),
+        "gold.jsonl": msgspec.json.Encoder().encode_lines(lines),
+    }
+    for split in ("train", "dev", "test"):
+        chosen = [item for item, own in zip(items, splits, strict=True) if own == split]
+        files[f"{split}.csv"] = b"".join(write_csv(_rows(chosen, texts)))
+    if papers:
+        files["guidelines.md"] = _guidelines(papers, texts).encode()
+        files["agreement.html"] = papers.report.encode()
+    files["SHA256SUMS"] = "".join(f"{hashlib.sha256(c).hexdigest()}  {name}\n" for name, c in files.items()).encode()
+    progress(0.8)
+    return _zipped(files, release_name(gold, texts=texts), gold)
+
+
+def _lines(
+    items: Sequence[Item], splits: Sequence[Split], names: Mapping[str, str], texts: bool, progress: Progress
+) -> Iterator[dict[str, object]]:
+    for done, (item, split) in enumerate(zip(items, splits, strict=True)):
+        segment = item.segment
+        progress(done / len(items))
+        yield {
+            "id": segment.id,
+            "document": item.document.id,
+            "split": split,
+            "start": segment.start,
+            "end": segment.end,
+            **({"text": item.text} if texts else {}),
+            "text_sha256": hashlib.sha256(item.text.encode()).hexdigest(),
+            "label": segment.gold,
+            "source": item.source,
+            "expressions": item.expressions,
+            "expression_status": item.expression_status,
+            "votes": [
+                {"annotator": names.get(work.annotator, "annotator"), "label": work.polarity}
+                for work in segment.annotations
+                if work.polarity
+            ],
+            **({"metadata": item.document.metadata} if texts and item.document.metadata else {}),
+        }
+
+
+def _rows(items: Sequence[Item], texts: bool) -> Iterator[list[Cell]]:
+    yield ["id", "document", *["text"] * texts, "label"]
+    for item in items:
+        yield [item.segment.id, item.document.id, *[item.text] * texts, item.segment.gold]
+
+
+def _guidelines(papers: Papers, texts: bool) -> str:
+    if not (texts and papers.examples):
+        return papers.guidelines
+    columns = [Column(_("Segment")), Column(_("Label")), Column(_("Comment"))]
+    rows = [[text, label and label_name(label), comment] for text, label, comment in papers.examples]
+    return f"{papers.guidelines}\n\n{to_markdown(Table('examples', _('Cases decided in this project'), columns, rows))}"
+
+
+def _zipped(files: Mapping[str, bytes], folder: str, gold: GoldStandard) -> bytes:
+    """Dated by the freeze, so that making it again gives the same bytes."""
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as bundle:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(f"{folder}/{name}", gold.created_at.timetuple()[:6])
+            entry.external_attr = 0o644 << 16
+            bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def release_job(job: Job, progress: Progress, *, number: int, texts: bool) -> Outcome:
+    gold = gold_version(Project.objects.get(jobs=job), number)
+    content = release_bundle(gold, texts=texts, progress=progress)
+    return offer_file(gold.project, f"{release_name(gold, texts=texts)}.zip", content)
