@@ -115,12 +115,14 @@ def merge(request: Request, segment_id: int) -> Response:
     )
 
 
-@documented(body=LeftOut, response=Piece)
+@documented(body=LeftOut, response=ChangedCuts)
 @api_view(["PUT"])
 def left_out(request: Request, segment_id: int) -> Response:
     """Leave a segment out of annotation, or bring it back."""
     segment, wanted = _managed_segment(request, segment_id), body(request, LeftOut)
-    return Response(pieces([set_one_left_out(segment, left_out=wanted.left_out, confirmed=wanted.confirm)])[0])
+    return Response(
+        ChangedCuts([], pieces([set_one_left_out(segment, left_out=wanted.left_out, confirmed=wanted.confirm)]))
+    )
 
 
 @documented(response=CutDocument)

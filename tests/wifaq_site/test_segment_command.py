@@ -16,8 +16,8 @@ def test_it_prints_a_line_for_each_document_and_needs_no_database(wifaq, tmp_pat
 def test_sentences_are_shown_as_a_table(wifaq, tmp_path):
     (tmp_path / "film.txt").write_text(f"{FILM}. أنصح به.", encoding="utf-8")
     table = wifaq("segment", "film.txt", "--unit", "sentence")
-    assert "Segments: 2" in table
-    assert f"{FILM}." in table
+    assert "segments: 2" in table
+    assert f"0      28  {FILM}." in table
 
 
 def test_a_missing_file_is_named(wifaq):

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wifaq_site.cli.output import json_option, print_json_lines, print_table, progress_bar
+from wifaq_site.cli.output import json_option, print_json_lines, progress_bar
 from wifaq_site.cli.reading_options import read_paths, reading_options
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ def segment(files: tuple[str, ...], unit: "Unit", as_json: bool, reading: "ReadO
     FILE is anything that `wifaq import` reads, or - for standard input. Labels and cuts in it are ignored.
     Offsets are code points, end excluded.
     """
-    from wifaq.reporting.table import Column, Table
     from wifaq.text import segmenters
     from wifaq.translation import gettext as _
 
@@ -39,6 +38,8 @@ def segment(files: tuple[str, ...], unit: "Unit", as_json: bool, reading: "ReadO
             for key, text, ranges in cut
         )
         return
-    columns = [Column(_("Document")), Column(_("Start"), "count"), Column(_("End"), "count"), Column(_("Text"))]
-    rows = [(key, start, end, " ".join(text[start:end].split())) for key, text, ranges in cut for start, end in ranges]
-    print_table(Table("segments", _("Segments: %(count)s") % {"count": f"{len(rows):,}"}, columns, rows))
+    # Plain lines: a ruled table takes seconds for a folder of debates, and terminals misplace its Arabic cells.
+    for key, text, ranges in cut:
+        heading = _("%(document)s, segments: %(count)s") % {"document": key, "count": len(ranges)}
+        lines = (f"{start:>7} {end:>7}  {' '.join(text[start:end].split())}" for start, end in ranges)
+        click.echo("\n".join([click.style(heading, bold=True), *lines, ""]))

@@ -52,9 +52,9 @@ const actions = {
     return recut(segmentUrl(rows.segmentOf(above), "merge"), { next: current().id });
   },
   async leaveOut() {
-    const segment = await change(segmentUrl(current(), "left-out"), { left_out: !current().left_out }, "PUT");
-    if (segment) show([segment.id], [segment]);
-    return Boolean(segment);
+    const answer = await change(segmentUrl(current(), "left-out"), { left_out: !current().left_out }, "PUT");
+    if (answer) show([current().id], answer.segments);
+    return Boolean(answer);
   },
   acceptDiscourse: () => accept("discourse", current().id),
   acceptSentence: () => accept("sentence", current().id),

@@ -157,7 +157,7 @@ def test_training_segments_stay_training(manager):
 
 def test_leaving_a_labelled_segment_out_is_confirmed_and_loses_nothing(cast, manager, film):
     assert manager.leave_out(film).status_code == 409
-    assert manager.leave_out(film, confirm=True).json()["left_out"]
+    assert manager.leave_out(film, confirm=True).json()["segments"][0]["left_out"]
     assert not cast.project.segments.live().exists()
     manager.leave_out(film, False)
     assert cast.project.segments.live().get().standing.status == "agreed"
