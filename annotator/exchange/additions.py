@@ -2,17 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
+from django.db.models import Sum
 from msgspec.structs import replace
 
-from annotator.exchange.rows import Placed, carries_work, write_work
+from annotator.exchange.rows import Placed, WorkRows, carries_work
 from annotator.models import Annotation, Decision
-from annotator.standings import refresh_standings
+from annotator.standings import annotation_record, annotations_by_segment, decision_record, standing_row, versions_of
 from corpora.bulk import chunks
 from corpora.models import Document, Segment
+from corpora.models.texts import SegmentQuerySet
 from wifaq import records
 
 Known = Sequence[tuple[int, records.Document]]  # each with the id of its stored document
+
+
+class _State(NamedTuple):
+    places: set[tuple[int, int, int]]
+    versions: list[int | None]  # sums, which rise with every save
 
 
 def match_segments(known: Known) -> Placed:
@@ -28,29 +37,56 @@ def match_segments(known: Known) -> Placed:
                     matched.append((found[0], segment))
                 else:
                     segment.id = f"{document.id}@{segment.start}"
-    return [(pk, segment) for pk, segment in matched if carries_work(segment)]
+    return sorted(((pk, segment) for pk, segment in matched if carries_work(segment)), key=itemgetter(0))
 
 
-def add_work(matched: Placed, authors: Mapping[str, int]) -> Placed:
-    """Call in a transaction. Returns what was added: work by those who had none there, and first decisions."""
-    added = []
-    for chunk in chunks(matched):
-        locked = Segment.objects.select_for_update().current().filter(pk__in=[pk for pk, _segment in chunk])
-        places = {pk: (start, end) for pk, start, end in locked.values_list("pk", "start", "end")}
-        present = set(Annotation.objects.filter(segment__in=list(places)).values_list("segment", "member"))
-        decided = set(Decision.objects.filter(pk__in=list(places)).values_list("pk", flat=True))
-        additions = []
-        for pk, segment in chunk:
-            fresh = [work for work in segment.annotations if (pk, authors[work.annotator]) not in present]
-            addition = replace(segment, annotations=fresh, decision=None if pk in decided else segment.decision)
-            # The segment may have been split, merged or moved since it was matched.
-            if carries_work(addition) and places.get(pk) == (segment.start, segment.end):
-                additions.append((pk, addition))
-        write_work(additions, authors)
-        had_work = decided | {pk for pk, _member in present}
-        refresh_standings(pk for pk, _segment in additions if pk in had_work)
-        added += additions
-    return added
+class Addition:
+    """New authors' annotations and first decisions for some segments, worked out before the transaction."""
+
+    def __init__(self, matched: Placed, authors: Mapping[str, int]) -> None:
+        self.matched, self.authors = matched, authors
+        self.ids = [pk for pk, _segment in matched]
+        self._work_out(self._state(Segment.objects.all()))
+
+    def write(self) -> Placed:
+        """Call in a transaction. Returns what was added."""
+        if (state := self._state(Segment.objects.select_for_update())) != self.state:  # someone has worked here since
+            self._work_out(state)
+        self.rows.write()
+        return self.added
+
+    def _state(self, segments: SegmentQuerySet) -> _State:
+        ends = min(self.ids), max(self.ids)  # far quicker to ask about than a list, and the lock may be held
+        places = set(segments.filter(pk__range=ends).current().values_list("pk", "start", "end"))
+        work = Annotation.objects.filter(segment__pk__range=ends), Decision.objects.filter(segment__pk__range=ends)
+        return _State(places, [rows.aggregate(versions=Sum("version"))["versions"] for rows in work])
+
+    def _work_out(self, state: _State) -> None:
+        self.state, self.rows = state, WorkRows(self.authors)
+        self.added: list[tuple[int, records.Segment]] = []
+        work, decisions = annotations_by_segment(self.ids), Decision.objects.in_bulk(self.ids)
+        for pk, segment in self.matched:
+            if (pk, segment.start, segment.end) in state.places:  # not split, merged or moved since it was matched
+                self._add(pk, segment, work[pk], decisions.get(pk))
+
+    def _add(self, pk: int, segment: records.Segment, earlier: list[Annotation], ruled: Decision | None) -> None:
+        present = {annotation.member_id: annotation_record(annotation) for annotation in earlier}
+        given = {self.authors[annotation.annotator]: annotation for annotation in segment.annotations}
+        fresh = {member: annotation for member, annotation in given.items() if member not in present}
+        decision = None if ruled else segment.decision
+        if decision and not all(_says_the_same(work, given.get(member)) for member, work in present.items()):
+            decision = replace(decision, stale=True)  # it was made on other labels than these
+        addition = replace(segment, annotations=list(fresh.values()), decision=decision)
+        if carries_work(addition):
+            versions = versions_of(earlier)
+            self.rows.add(pk, addition, versions)
+            ruling = decision or decision_record(ruled, versions | dict.fromkeys(map(str, fresh), 1))
+            self.rows.standings.append(standing_row(pk, [*present.values(), *fresh.values()], ruling))
+            self.added.append((pk, addition))
+
+
+def _says_the_same(work: records.Annotation, other: records.Annotation | None) -> bool:
+    return other is not None and (work.polarity, work.expressions) == (other.polarity, other.expressions)
 
 
 def add_document_labels(known: Known) -> int:

@@ -1,13 +1,13 @@
 """The export page and its downloads."""
 
 from django import forms
-from django.http import FileResponse, HttpRequest
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotator.exchange.exporting import archive_name, export_file
-from annotator.exchange.jobs import start_archive
+from annotator.exchange.exporting import ARCHIVE, chunks_of, export_file
+from annotator.exchange.jobs import start_export
 from annotator.exchange.scratch import Scratch
 from annotator.gold.store import gold_version
 from corpora.access import Access, Need, project_page, project_view
@@ -15,6 +15,7 @@ from corpora.downloads import download
 from corpora.forms import valid
 from wifaq.formats.writing import FORMATS
 
+_NOT_STREAMED = (ARCHIVE, "xlsx")  # each is made whole before its first byte
 _HINTS = {
     "jsonl": _("Keeps the most. Loads in pandas and Hugging Face datasets."),
     "csv": _("Opens in Excel, and can be imported again."),
@@ -30,16 +31,17 @@ class ExportForm(forms.Form):
     gold = forms.IntegerField(label=_("Gold version"), required=False, min_value=1, max_value=2**31 - 1)
     format = forms.CharField(label=_("Format"), required=False)
     anonymous = forms.BooleanField(required=False)
-    archive = forms.CharField(required=False)
+    prepared = forms.CharField(required=False)  # the token and the name of a file that a job has made
+    name = forms.CharField(required=False, max_length=250)
 
 
 @project_view(Need.REVIEW)
 def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
-    """With a `format` in the query string, the download itself."""
-    if request.method == "POST":
-        return redirect(start_archive(access))
-    wanted = valid(ExportForm(request.GET))
+    """With a `format`, the download itself. The page posts its forms, since a slow format starts a job."""
+    wanted = valid(ExportForm(request.POST if request.method == "POST" else request.GET))
     gold = gold_version(access.project, wanted["gold"]) if wanted["gold"] else None
+    if request.method == "POST" and wanted["format"] in _NOT_STREAMED:
+        return redirect(start_export(access, wanted["format"], wanted["gold"], anonymous=wanted["anonymous"]))
     if wanted["format"]:
         return download(*export_file(access.project, wanted["format"], gold, anonymous=wanted["anonymous"]))
     return project_page(
@@ -49,12 +51,13 @@ def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
         chosen=gold,
         versions=access.project.gold_standards.all(),
         formats=[(export, _HINTS.get(name, "")) for name, export in FORMATS.items()],
-        archive=wanted["archive"],
+        prepared=wanted["prepared"] and wanted["name"],
         is_empty=not access.project.documents.published().exists(),
     )
 
 
 @project_view(Need.REVIEW)
-def prepared_archive(request: HttpRequest, access: Access) -> HttpResponseBase:
-    file = Scratch("archive", access.project.pk).open(request.GET.get("archive", ""))
-    return FileResponse(file, as_attachment=True, filename=archive_name(access.project))
+def prepared_export(request: HttpRequest, access: Access) -> HttpResponseBase:
+    wanted = valid(ExportForm(request.GET))
+    file = Scratch("export", access.project.pk).open(wanted["prepared"])
+    return download(chunks_of(file), wanted["name"], "application/octet-stream")

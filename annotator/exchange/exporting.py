@@ -1,6 +1,8 @@
 """A project's annotations, or a gold version, as a file."""
 
+import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import IO, NamedTuple
 
@@ -25,6 +27,13 @@ class Export(NamedTuple):
     filename: str
     media_type: str
 
+    @contextmanager
+    def as_temporary_file(self) -> Iterator[IO[bytes]]:
+        with tempfile.TemporaryFile() as file:
+            file.writelines(self.content)
+            file.seek(0)
+            yield file
+
 
 def export_file(
     project: Project,
@@ -38,9 +47,12 @@ def export_file(
     if format_name == ARCHIVE:
         if gold or anonymous:
             raise WifaqError(_("An archive is the whole project: it cannot be one gold version, or replace names."))
-        return Export(_chunks_of(packed(project, progress)), archive_name(project), "application/zip")
+        return Export(chunks_of(packed(project, progress)), f"{project.slug}-archive.zip", "application/zip")
     chosen = export_format(format_name)
     documents = gold_documents(gold) if gold else _with_latest_gold(project)
+    documents = _tracked(
+        documents, len(documents) if isinstance(documents, list) else project.documents.count(), progress
+    )
     if anonymous:
         names = project.members.listed().values_list("name", flat=True)
         # Numbered by membership, so that a person is the same in every export.
@@ -52,13 +64,15 @@ def export_file(
     return Export(chain([first], chunks), filename, chosen.media_type)
 
 
-def archive_name(project: Project) -> str:
-    return f"{project.slug}-archive.zip"
-
-
-def _chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     with file:
         yield from File(file).chunks()
+
+
+def _tracked(documents: Iterable[Document], total: int, progress: Progress) -> Iterator[Document]:
+    for done, document in enumerate(documents):
+        progress(done / max(total, done + 1))
+        yield document
 
 
 def _with_latest_gold(project: Project) -> Iterable[Document]:

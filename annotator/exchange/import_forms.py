@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.exchange.uploads import sources_of
 from corpora.forms import valid
 from wifaq.formats.detection import FORMAT_TITLES
-from wifaq.formats.options import Meaning, Preview, RawLabel, ReadOptions
+from wifaq.formats.options import Layout, Meaning, Preview, RawLabel, ReadOptions
 from wifaq.formats.source import Source
 from wifaq.records import POLARITIES, label_name
 
@@ -45,6 +45,10 @@ class UploadForm(forms.Form):
 class _Columns(forms.MultipleChoiceField):
     def valid_value(self, value: str) -> bool:
         return True  # the reader says which columns there are
+
+
+def _guess(value: str) -> tuple[str, str]:
+    return "", gettext("%(value)s (guess)") % {"value": value}
 
 
 def _column(label: Any) -> forms.CharField:
@@ -106,12 +110,13 @@ class OptionsForm(forms.Form):
             **chosen,
         )
 
-    def offer_columns(self, columns: list[str]) -> None:
+    def offer_columns(self, columns: list[str], layout: Layout | None) -> None:
         """Those chosen earlier stay on offer, so that a choice which no longer fits can be seen and undone."""
         for name in (*_COLUMNS, "annotator_columns"):
             chosen = [value for value in self.data.getlist(name) if value not in ("", _NONE)]  # type: ignore[attr-defined]
             choices = [(column, column) for column in dict.fromkeys((*columns, *chosen))]
-            first = [_AUTOMATIC] if name in _COLUMNS else []
+            guessed = None if self.data.get(name) else getattr(layout, name, None)
+            first = [_guess(guessed) if guessed else _AUTOMATIC] if name in _COLUMNS else []
             last = [] if name == "text_column" else [(_NONE, _("None"))]
             self.fields[name].widget.choices = [*first, *choices, *last]
 
@@ -125,7 +130,14 @@ class OptionsForm(forms.Form):
 
     def _meaning_field(self, raw: str, label: RawLabel | None = None) -> BoundField:
         meanings = get_args(Meaning) if label is None or label.on_spans else (*POLARITIES, "drop")
-        first = ("", _("Choose…")) if label and label.meaning is None else _AUTOMATIC
+        known = label and label.meaning
+        first = (
+            ("", _("Choose…"))
+            if not known
+            else _AUTOMATIC
+            if self.data.get(f"map:{raw}")
+            else _guess(label_name(known))
+        )
         choices = [first, *((code, _("Drop") if code == "drop" else label_name(code)) for code in meanings)]
         field = self.fields.setdefault(f"map:{raw}", forms.ChoiceField(required=False))
         field.choices = choices  # type: ignore[attr-defined]

@@ -51,9 +51,9 @@ def check_and_start(request: HttpRequest, access: Access, upload: str) -> HttpRe
     try:
         found = preview(sources, form.options(), whole=form.cleaned_data["whole"])
     except WifaqError as error:
-        form.offer_columns([])
+        form.offer_columns([], None)
         return project_page(request, access, "exchange/preview.html", problem=str(error), **context)
-    form.offer_columns(found.columns)
+    form.offer_columns(found.columns, found.layout)
     return project_page(request, access, "exchange/preview.html", **context, **_shown(found, form))
 
 

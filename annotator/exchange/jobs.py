@@ -6,12 +6,13 @@ import msgspec
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotator.exchange.archive.packing import packed
 from annotator.exchange.archive.restoring import restore_project
+from annotator.exchange.exporting import export_file
 from annotator.exchange.importing import import_notes
 from annotator.exchange.scratch import Scratch
 from annotator.exchange.storing import store_documents
 from annotator.exchange.uploads import drop_upload, kept_upload
+from annotator.gold.store import gold_version
 from corpora.access import Access
 from corpora.jobs.services import Outcome, start_job
 from corpora.models import Job, User
@@ -37,17 +38,18 @@ def run_import(job: Job, progress: Progress, upload: str, options: dict[str, Any
     return Outcome(job.project.get_absolute_url(), [*import_notes(corpus, stored), *map(str, corpus.notes)])
 
 
-def start_archive(access: Access) -> Job:
-    return start_job(
-        f"{__name__}.run_archive", title=_("Archive the project"), project=access.project, user=access.user
-    )
+def start_export(access: Access, format_name: str, gold: int | None, *, anonymous: bool) -> Job:
+    arguments = {"format_name": format_name, "gold": gold, "anonymous": anonymous}
+    return start_job(f"{__name__}.run_export", title=_("Export"), project=access.project, user=access.user, **arguments)
 
 
-def run_archive(job: Job, progress: Progress) -> Outcome:
+def run_export(job: Job, progress: Progress, format_name: str, gold: int | None, anonymous: bool) -> Outcome:
     assert job.project
-    with packed(job.project, progress) as file:
-        token = Scratch("archive", job.project.pk).keep(file)
-    return Outcome(f"{reverse('export', args=[job.project.slug])}?archive={token}")
+    version = gold_version(job.project, gold) if gold else None
+    export = export_file(job.project, format_name, version, anonymous=anonymous, progress=progress)
+    with export.as_temporary_file() as file:
+        prepared = {"prepared": Scratch("export", job.project.pk).keep(file), "name": export.filename}
+    return Outcome(reverse("export", args=[job.project.slug], query=prepared))
 
 
 def start_restore(user: User, filename: str, content: IO[bytes], name: str) -> Job:

@@ -61,26 +61,39 @@ def carries_work(segment: records.Segment) -> bool:
     return bool(segment.annotations or segment.decision)
 
 
-def write_work(placed: Placed, authors: Mapping[str, int]) -> None:
-    """Write annotations and decisions, and the standings that they give by themselves."""
-    now = stored_time(timezone.now())
-    annotations = [
-        (pk, authors[a.annotator], a.polarity, stored_expressions(a.expressions), a.unsure, a.note, now, now)
-        for pk, segment in placed
-        for a in segment.annotations
-    ]
-    decisions = [
-        (pk, authors[d.adjudicator], json.dumps({authors[a.annotator]: 1 for a in s.annotations}), now, *_ruling(d))
-        for pk, s in placed
-        if (d := s.decision)
-    ]
-    standings = [standing_row(pk, segment.annotations, segment.decision) for pk, segment in placed]
-    with transaction.atomic():
-        insert_rows(Annotation, _ANNOTATION_FIELDS, annotations)
-        insert_rows(Decision, _DECISION_FIELDS, decisions)
-        insert_rows(Standing, STANDING_FIELDS, standings, replace=True)
+class WorkRows:
+    """Annotations, decisions and standings, ready to be written."""
+
+    def __init__(self, authors: Mapping[str, int]) -> None:
+        self.authors = authors
+        self.now = stored_time(timezone.now())
+        self.annotations: list[tuple[Any, ...]] = []
+        self.decisions: list[tuple[Any, ...]] = []
+        self.standings: list[tuple[Any, ...]] = []
+
+    def add(self, pk: int, segment: records.Segment, earlier_versions: Mapping[str, int]) -> None:
+        """The record's annotations and decision. The caller adds the standing, which earlier work bears on too."""
+        authors, now = self.authors, self.now
+        self.annotations += [
+            (pk, authors[a.annotator], a.polarity, stored_expressions(a.expressions), a.unsure, a.note, now, now)
+            for a in segment.annotations
+        ]
+        if d := segment.decision:
+            seen = {**earlier_versions, **{str(authors[a.annotator]): 1 for a in segment.annotations}}
+            ruling = d.polarity, stored_expressions(d.expressions), d.excluded, d.reason, d.stale
+            self.decisions.append((pk, authors[d.adjudicator], json.dumps(seen), now, *ruling))
+
+    @transaction.atomic(savepoint=False)
+    def write(self) -> None:
+        insert_rows(Annotation, _ANNOTATION_FIELDS, self.annotations)
+        insert_rows(Decision, _DECISION_FIELDS, self.decisions)
+        insert_rows(Standing, STANDING_FIELDS, self.standings, replace=True)
 
 
-def _ruling(decision: records.Decision) -> tuple[Any, ...]:
-    expressions = stored_expressions(decision.expressions)
-    return decision.polarity, expressions, decision.excluded, decision.reason, decision.stale
+def write_first_work(placed: Placed, authors: Mapping[str, int]) -> None:
+    """For segments that have had none."""
+    rows = WorkRows(authors)
+    for pk, segment in placed:
+        rows.add(pk, segment, {})
+        rows.standings.append(standing_row(pk, segment.annotations, segment.decision))
+    rows.write()

@@ -7,10 +7,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotator.exchange.additions import add_document_labels, add_work, match_segments
+from annotator.exchange.additions import Addition, add_document_labels, match_segments
 from annotator.exchange.identity import Keys, fingerprint, sort_out
 from annotator.exchange.imported_gold import draft_imported_gold
-from annotator.exchange.rows import Marked, Placed, write_documents, write_segments, write_work
+from annotator.exchange.rows import Marked, Placed, write_documents, write_first_work, write_segments
 from annotator.gold.store import publish_gold
 from annotator.models import BulkDecision, Decision, GoldStandard
 from annotator.team.assignment import deal
@@ -59,10 +59,11 @@ def store_documents(project: Project, documents: Sequence[records.Document], pro
         written = _write(batch, marked, authors, part(progress, 0.3, 0.95), len(on_new))
         deal(project)
         gold = draft_imported_gold(project, [document for _pk, document in known] + new, all_known=not new)
+        additions = [Addition(chunk, authors) for chunk in chunks(matched)]
         progress(0.99)
         with transaction.atomic():
             _publish(batch, earlier, authors.values())
-            added = add_work(matched, authors)
+            added = [piece for addition in additions for piece in addition.write()]
             _group_bulk_decisions(project, [*written, *added], authors)
             stored.document_labels = add_document_labels(known) + sum(bool(document.label) for document in new)
             stored.gold = gold and publish_gold(gold)
@@ -120,7 +121,7 @@ def _write(batch: Batch, marked: Marked, authors: dict[str, int], progress: Prog
         segments = ((pk, d, s) for pk, (_mark, d) in zip(ids, documents, strict=True) for s in d.segments or ())
         for chunk in chunks(segments):
             if placed := write_segments(batch, chunk):
-                write_work(placed, authors)
+                write_first_work(placed, authors)
                 written += placed
             done += len(chunk)
             progress(done / total)

@@ -11,8 +11,24 @@ function withinLimits(files) {
   return files.length <= most && total <= totalMb * MEGABYTE && files.every((file) => file.size <= fileMb * MEGABYTE);
 }
 
-const pathOf = (file) => file.webkitRelativePath || file.name;
-const isHidden = (file) => file.webkitRelativePath.includes("/.");
+const droppedPaths = new WeakMap();
+const pathOf = (file) => droppedPaths.get(file) || file.webkitRelativePath || file.name;
+const isHidden = (file) => pathOf(file).includes("/.");
+
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    droppedPaths.set(file, entry.fullPath.slice(1));
+    return [file];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  for (;;) {
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!some.length) return files;
+    for (const inner of some) files.push(...(await filesIn(inner)));
+  }
+}
 
 function send(chosen) {
   const files = [...chosen].filter((file) => !isHidden(file));
@@ -35,10 +51,9 @@ zone.addEventListener("dragover", (event) => {
   zone.classList.add("over");
 });
 zone.addEventListener("dragleave", () => zone.classList.remove("over"));
-zone.addEventListener("drop", (event) => {
+zone.addEventListener("drop", async (event) => {
   event.preventDefault();
   zone.classList.remove("over");
-  // A dropped folder comes as a file that cannot be read, so it goes through the folder chooser.
-  if ([...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) inputs[1].focus();
-  else send(event.dataTransfer.files);
+  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+  send((await Promise.all(entries.map(filesIn))).flat());
 });

@@ -1,6 +1,5 @@
 import shutil
 import sys
-import tempfile
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -102,18 +101,16 @@ def export(
     source = existing_project(project)
     version = store.gold_version(source, gold_version) if gold or gold_version else None
     format_name = format_name or _FORMAT_BY_SUFFIX.get(Path(output).suffix.lower(), "jsonl")
-    with progress_bar("Exporting") as progress:
-        content = export_file(source, format_name, version, anonymous=anonymous, progress=progress).content
     if output == "-":
-        sys.stdout.buffer.writelines(content)
+        sys.stdout.buffer.writelines(export_file(source, format_name, version, anonymous=anonymous).content)
         sys.stdout.buffer.flush()
         return
-    with tempfile.TemporaryFile() as whole:  # so that an export that fails leaves an earlier file as it was
-        whole.writelines(content)
-        size = whole.tell()
-        whole.seek(0)
-        with Path(output).open("wb") as file:
+    with progress_bar("Exporting") as progress:
+        exported = export_file(source, format_name, version, anonymous=anonymous, progress=progress)
+        # Opened only once the export is whole, so that a failure leaves an earlier file as it was.
+        with exported.as_temporary_file() as whole, Path(output).open("wb") as file:
             shutil.copyfileobj(whole, file)
+            size = whole.tell()
     if as_json:
         print_json({"project": source.slug, "file": output, "format": format_name, "bytes": size})
     else:

@@ -98,7 +98,7 @@ def _check_and_rank(project: Project, progress: Progress) -> None:
 
 def _check_gold(project: Project, progress: Progress) -> None:
     for gold in project.gold_standards.all():
-        if not gold.file or default_storage.exists(gold.file):  # one lost before archiving must not lose the rest
+        if default_storage.exists(gold.file):
             for document in gold_documents(gold):
                 check_segments(document)
         progress(0.97)

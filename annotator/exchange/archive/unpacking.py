@@ -1,6 +1,9 @@
 """An archive's rows and files into a new project. Every key is looked up among the rows that the archive brought."""
 
+import io
 import re
+import secrets
+import zipfile
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
@@ -62,9 +65,11 @@ class Unpacker:
 
     def _unpack_files(self) -> None:
         for name in dict.fromkeys(self.manifest.files):
-            content = ContentFile(self.archive.read(f"{FILES}/{name}"))
+            content = self.archive.read(f"{FILES}/{name}")
+            if zipfile.is_zipfile(io.BytesIO(content)):
+                SafeZip(name, content)  # an experiment or a model is a zip, and must not be a bomb either
             try:
-                self.files[name] = default_storage.save(self._file(name), content)
+                self.files[name] = default_storage.save(self._file(name), ContentFile(content))
             except (FileExistsError, NotADirectoryError) as error:  # one name for a file and for a folder
                 raise ValueError(name) from error
             self.progress(0)
@@ -75,7 +80,7 @@ class Unpacker:
         if set(entry.columns) - set(by_name):
             raise too_new(self.archive.name)
         # A column added since the archive was made gets its default.
-        needed = {name for name, c in by_name.items() if target_of(c) and not c.null}
+        needed = {name for name, column in by_name.items() if _is_needed(column)}
         if entry.columns[:1] != [table.columns[0].name] or needed - set(entry.columns):
             raise ValueError(_("A column is missing."))
         columns = [by_name[name] for name in dict.fromkeys(entry.columns)]
@@ -139,13 +144,13 @@ class Unpacker:
         if target := target_of(column):
             yield partial(self._id, target) if target in self.ids else lambda _later: None
         elif names_a_file(column):
-            yield lambda name: name and self._file(name)
+            yield lambda name: "" if column.blank and not name else self._stored_file(name)
         elif isinstance(column, ExpressionsField):
             yield _within_a_document
         elif kind == "DateTimeField":
             yield _in_our_age
-        elif kind == "JSONField":
-            yield partial(_in_shape, JSON_SHAPES.get((column.model, column.name), Any))
+        elif shape := JSON_SHAPES.get(str(column)):
+            yield partial(_in_shape, shape, as_text=kind != "JSONField")
         if (column.model, column.name) == (Decision, "seen"):
             yield lambda seen: {str(self._id(Member, int(member))): version for member, version in seen.items()}
         if isinstance(column, ExpressionsField) or kind in ("DateTimeField", "DateField", "JSONField"):
@@ -160,7 +165,12 @@ class Unpacker:
     def _file(self, name: str) -> str:
         if not _FILE_NAME.fullmatch(name) or len(name.encode()) > 240:
             raise ValueError(_("This is not the name of a file within the project: %(name)s") % {"name": name[:200]})
-        return self.files.get(name, f"{project_folder(self.project)}/{name}")
+        return f"{project_folder(self.project)}/{name}"
+
+    def _stored_file(self, name: str) -> str:
+        """A file that was lost before the archive was made stays lost, and does not cost the rest."""
+        self._file(name)
+        return self.files.get(name) or self._file(f"lost-{secrets.token_hex(8)}")
 
     def _fill_waiting_keys(self) -> None:
         for chunk in chunks(self.waiting, 200):
@@ -169,6 +179,10 @@ class Unpacker:
                     new = self._id(target_of(column) or Project, old)
                     column.model._base_manager.filter(pk=self.ids[column.model][row]).update(**{column.attname: new})
             self.progress(1)
+
+
+def _is_needed(column: Column) -> bool:
+    return not (column.null or column.blank or column.has_default())
 
 
 def _within_a_document(expressions: tuple[Expression, ...]) -> tuple[Expression, ...]:
@@ -184,8 +198,8 @@ def _in_our_age(moment: datetime) -> datetime:
     return moment
 
 
-def _in_shape(shape: Any, value: Any) -> Any:
-    msgspec.convert(value, shape)
+def _in_shape(shape: Any, value: Any, *, as_text: bool) -> Any:
+    msgspec.convert(msgspec.json.decode(value) if as_text else value, shape)
     if nests_too_deep(value):
         raise ValueError(_("Values are nested too deeply."))
     return value

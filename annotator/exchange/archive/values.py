@@ -8,9 +8,11 @@ from django.db.backends.base.operations import BaseDatabaseOperations
 from msgspec import Meta
 
 from annotator.exchange.archive.tables import Column, target_of
-from annotator.models import Decision, GoldStandard
 from annotator.models.fields import ExpressionsField
 from corpora.models import Document
+from wifaq.learning.settings import Method
+from wifaq.polarity.lexicon import Entry, Operators
+from wifaq.polarity.workshop.changes import Change
 from wifaq.records import Expression, Polarity
 
 
@@ -18,12 +20,27 @@ class _GoldDetails(TypedDict, total=False):
     left_out: dict[str, int]
 
 
-# The shape of each JSON column, by its model and name. An app above this one adds its own when it is ready.
-JSON_SHAPES: dict[tuple[type, str], Any] = {
-    (Document, "metadata"): dict[str, Any],
-    (Decision, "seen"): dict[str, int],
-    (GoldStandard, "counts"): dict[Polarity, int],
-    (GoldStandard, "details"): _GoldDetails,
+class _LexiconOrChanges(TypedDict, total=False):
+    entries: list[Entry]
+    changes: list[Change]
+    operators: Operators
+
+
+# The shape of each column that holds JSON, as such or as text. By name, since some belong to the app above this one.
+JSON_SHAPES: dict[str, Any] = {
+    "corpora.Document.metadata": dict[str, Any],
+    "annotator.Decision.seen": dict[str, int],
+    "annotator.GoldStandard.counts": dict[Polarity, int],
+    "annotator.GoldStandard.details": _GoldDetails,
+    "scoring.LexiconVersion.sizes": dict[str, int],
+    "scoring.LexiconContent.json": _LexiconOrChanges,
+    "scoring.LexiconProposal.json": list[Change],
+    "scoring.LexiconProposal.unticked": list[int],
+    "scoring.Experiment.settings": dict[str, Any],
+    "scoring.Experiment.methods": list[Method],
+    "scoring.Experiment.summary": list[dict[str, Any]],
+    "scoring.TrainedModel.settings": dict[str, Any],
+    "scoring.TrainedModel.examples": dict[str, int],
 }
 _SIMPLE_TYPES = {
     "BooleanField": bool,

@@ -1,5 +1,8 @@
+import html
+import io
 import json
 import re
+import zipfile
 
 import pytest
 from django.db import connection
@@ -9,7 +12,7 @@ from annotator.adjudication.queues import CaseFilter, cases
 from annotator.gold.freezing import freeze
 from annotator.segments.correcting import correct
 from annotator.segments.locking import revision_of
-from tests.cast import span
+from tests.cast import run_jobs, span
 from wifaq import records
 from wifaq.formats.writing import FORMATS
 
@@ -113,6 +116,15 @@ def test_replaced_names_are_the_same_in_every_format(cast, desk):
     assert desk.lines(anonymous="on")[1]["segments"][0]["decision"]["adjudicator"] == "annotator-4"
 
 
+@pytest.mark.parametrize("format", ["xlsx", "archive"])
+def test_the_page_makes_slow_formats_in_a_job_for_this_project_only(cast, desk, elsewhere, format):
+    cast.add_labelled("P", "N")
+    desk.client.post(cast.url("export/"), {"format": format})
+    link = html.unescape(re.search(r'href="([^"]*/prepared/[^"]*)"', desk.client.get(run_jobs().result_url).text)[1])
+    assert zipfile.ZipFile(io.BytesIO(desk.client.get(link).getvalue())).testzip() is None
+    assert desk.client.get(link.replace("/films/", f"/{elsewhere.slug}/")).status_code == 400
+
+
 def test_the_number_of_queries_does_not_grow(cast, desk):
     counts = []
     for _ in range(2):
@@ -136,7 +148,7 @@ def test_what_excel_cannot_hold_is_refused_before_the_download_starts(cast):
 
 
 @pytest.mark.parametrize(
-    "address", ["/projects/films/export/", "/projects/films/export/archive/", "/api/projects/films/export/"]
+    "address", ["/projects/films/export/", "/projects/films/export/prepared/", "/api/projects/films/export/"]
 )
 def test_r38_an_annotator_cannot_export(cast, address):
     assert cast.client(cast.first).get(f"{address}?format=jsonl").status_code == 403

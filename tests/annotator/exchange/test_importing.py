@@ -3,6 +3,7 @@ import threading
 import pytest
 from django.db import connection
 
+from annotator.exchange.loading import documents_of
 from annotator.exchange.storing import store_documents
 from annotator.gold.store import gold_documents
 from annotator.models import Annotation, BulkDecision, Standing
@@ -90,6 +91,31 @@ def test_a_later_label_makes_a_decision_stale(cast, desk):
     cast.decide(segment, "negative")
     desk.bring("c.csv", f"text,annotator,label\n{segment.text},third,positive\n")
     assert Standing.objects.get().status == "stale"
+
+
+def test_a_later_decision_holds_only_if_it_saw_the_projects_labels(cast):
+    segments = cast.add_labelled("PP", "NN")
+    documents = list(documents_of(cast.project))
+    for document in documents:
+        document.segments[0].decision = records.Decision("chief", "negative")
+    cast.label(cast.first, segments[0], "positive")
+    cast.label(cast.first, segments[1], "neutral")
+    store_documents(cast.project, documents)
+    assert list(Standing.objects.order_by("pk").values_list("status", flat=True)) == ["decided", "stale"]
+    assert [document.segments[0].decision.stale for document in documents_of(cast.project)] == [False, True]
+
+
+def test_a_label_saved_during_the_import_is_kept(cast):
+    (segment,) = cast.add_labelled("P", ".")
+    (document,) = documents_of(cast.project)
+    document.segments[0].annotations.append(records.Annotation("second", "positive"))
+
+    def save_meanwhile(share):
+        if share == 0.99:
+            cast.label(cast.second, segment, "negative")
+
+    assert store_documents(cast.project, [document], save_meanwhile).work_already_there == 2
+    assert Standing.objects.get().status == "disputed"
 
 
 def test_a_row_with_a_segments_id_and_words_labels_that_segment(desk):
