@@ -12,9 +12,11 @@ def own_file_store(request, tmp_path_factory):
 
 
 @pytest.fixture
-def cast(db):
+def cast(db, monkeypatch):
     from tests.cast import Cast
 
+    # A job's heartbeat is another thread's, which cannot see into this test's transaction and would cancel the job.
+    monkeypatch.setattr("corpora.jobs.services.BEAT_SECONDS", 3600)
     return Cast()
 
 
