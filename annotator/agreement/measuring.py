@@ -57,12 +57,13 @@ class CountedWork:
         self.closed_round = None if self.round == current else self.round
         self.segments = counted_segments(project, self.closed_round)
         self.work: QuerySet[Any] = counted_work(project, self.closed_round).filter(segment__in=self.segments)
-        self.with_expressions = expressions and project.asks_expressions
+        self._expressions_wanted = expressions
+        self._marked = expressions and project.asks_expressions
         self._replacements = names or {}
 
     @cached_property
     def _rows(self) -> list[tuple[Any, ...]]:
-        return list(self.work.values_list("segment", "member", "label", *["marks"] * self.with_expressions))
+        return list(self.work.values_list("segment", "member", "label", *["marks"] * self._marked))
 
     @cached_property
     def names(self) -> Mapping[int, str]:
@@ -82,8 +83,8 @@ class CountedWork:
 
     @cached_property
     def expressions(self) -> list[ExpressionPair] | None:
-        if not self.with_expressions:
-            return None
+        if not self._marked:
+            return [] if self._expressions_wanted else None
         markings, names = defaultdict[int, dict[str, Any]](dict), self.names
         for segment, member, _label, marks in self._rows:
             if marks is not None:

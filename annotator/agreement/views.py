@@ -23,6 +23,7 @@ from wifaq.agreement import figures, report, tables
 from wifaq.agreement.fields import field_names
 from wifaq.agreement.labels import measure
 from wifaq.reporting.page import exhibits
+from wifaq.reporting.svg import Figure
 from wifaq.reporting.table import Table
 
 
@@ -42,7 +43,7 @@ def labels(request: HttpRequest, access: Access) -> HttpResponseBase:
     polar, polar_name = pair.without_neutral or pair, tables.view_name("neutral")
     pairs = tables.pairs_table(agreement)
     pairs.links = [frame.pair_link("agreement", names) for names in sharing]
-    shown = {
+    shown: dict[str, Table | Figure] = {
         "heat_map": figures.matrix_figure(pair, names, link=frame.cell_link),
         "matrix": tables.matrix_table(pair, names),
         "polar_heat_map": figures.matrix_figure(polar, names, polar_name, "polar", link=frame.cell_link),
@@ -56,7 +57,7 @@ def labels(request: HttpRequest, access: Access) -> HttpResponseBase:
     replaced = counted.segments.filter(state=Segment.State.RETIRED).count() if counted.closed_round else 0
     return frame.respond(
         "labels",
-        [*shown.values(), *apart],  # type: ignore[list-item]
+        [*shown.values(), *apart],
         shown=shown,
         agreement=agreement,
         pair=pair,

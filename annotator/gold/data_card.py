@@ -52,7 +52,7 @@ def _facts(gold: GoldStandard, items: Sequence[Item]) -> Table:
     rows: list[list[Value]] = [
         [_("Items"), format_value(gold.size, "count")],
         [_("Documents"), format_value(len({item.document.id for item in items}), "count")],
-        *([[_("Annotators"), str(len(authors))]] if authors else []),
+        [_("Annotators"), str(len(authors)) if authors else None],
         [_("Rule"), gold.get_rule_display()],
         [_("Frozen on"), gold.created_at.date().isoformat()],
         [_("Checksum of the version in Wifaq (SHA-256)"), gold.checksum],

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+LABELS = ("positive", "negative", "neutral")
+COHEN_1960 = [[88, 14, 18], [10, 40, 10], [2, 6, 12]]
+
+
+@pytest.fixture
+def table(tmp_path):
+    cells = [
+        (a, b)
+        for a, row in zip(LABELS, COHEN_1960, strict=True)
+        for b, n in zip(LABELS, row, strict=True)
+        for _ in range(n)
+    ]
+    lines = [f"الجملة {number},{a},{b}" for number, (a, b) in enumerate(cells)]
+    (tmp_path / "labels.csv").write_text("\n".join(["text,a,b", *lines]), encoding="utf-8")
+    return "labels.csv"
+
+
+def test_a_file_needs_no_database_and_its_project_gives_the_same(wifaq, table, tmp_path):
+    from_file = json.loads(wifaq("agreement", table, "--without", "neutral", "--json"))
+    assert not (tmp_path / "home").exists()
+    (pair,) = from_file["pairs"]
+    assert (pair["n"], pair["dropped"], round(pair["full"]["kappa"], 4)) == (152, 48, 0.4915)
+    wifaq("import", "cohen", table)
+    from_project = json.loads(wifaq("agreement", "--project", "cohen", "--without", "neutral", "--json"))
+    assert {key: from_project[key] for key in from_file} == from_file
+
+
+def test_tables_and_the_report_are_readable(wifaq, table, tmp_path):
+    printed = wifaq("agreement", table, "--report", "report.html")
+    assert "0.4915" in printed
+    assert "accounts for" in printed
+    assert "0.4915" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_fourth_label_is_measured_as_it_is(wifaq, tmp_path):
+    rows = ["id,text,annotator,label", "1,جيد,a,Positive", "1,جيد,b,Positive", "2,ربما,a,Mixed", "2,ربما,b,Mixed"]
+    (tmp_path / "four.csv").write_text("\n".join(rows), encoding="utf-8")
+    (pair,) = json.loads(wifaq("agreement", "four.csv", "--json"))["pairs"]
+    assert (pair["labels"], pair["n"], pair["kappa"]) == ([*LABELS, "Mixed"], 2, 1)
+
+
+def test_mistakes_are_named(wifaq, table, tmp_path):
+    (tmp_path / "one.csv").write_text("text,label\nجيد,positive", encoding="utf-8")
+    assert "two annotators" in wifaq("agreement", "one.csv", fails=True)
+    assert "FILE or --project" in wifaq("agreement", fails=True)
+    assert "being read" in wifaq("agreement", table, "--report", table, fails=True)
