@@ -2,9 +2,9 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from msgspec import Struct, convert, field
+from msgspec import Meta, Struct, convert, field
 from msgspec.structs import replace
 
 from wifaq.records import CLASSES, Intensity, Sign
@@ -14,6 +14,7 @@ PartOfSpeech = Literal["noun", "adjective", "verb", "adverb"]
 PARTS_OF_SPEECH: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
 
 DATA = Path(__file__).parent / "data"
+MOST_PERCENT = 1000  # by which an amplifier may raise a score
 
 
 class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -43,8 +44,8 @@ class Operators(Struct, frozen=True, kw_only=True):
     left_negators: tuple[str, ...] = ()
     lexical_negators: tuple[str, ...] = ()
     left_lexical_negators: tuple[str, ...] = ()
-    amplifiers: dict[str, int] = field(default_factory=dict)  # percentages above 0
-    attenuators: dict[str, int] = field(default_factory=dict)  # percentages from -100 to 0
+    amplifiers: dict[str, Annotated[int, Meta(ge=0, le=MOST_PERCENT)]] = field(default_factory=dict)
+    attenuators: dict[str, Annotated[int, Meta(ge=-100, le=0)]] = field(default_factory=dict)
     contrasts: tuple[str, ...] = ()
     concessions: tuple[str, ...] = ()
     conditionals: tuple[str, ...] = ()

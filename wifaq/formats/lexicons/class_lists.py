@@ -4,14 +4,18 @@ import io
 import re
 import zipfile
 
+from msgspec.structs import replace
+
 from wifaq.formats.grid import is_workbook, read_rows
 from wifaq.formats.lexicons.classes import intensity_in, polarity_in
-from wifaq.formats.lexicons.table import is_term_heading
+from wifaq.formats.lexicons.table import is_term_heading, write_table
 from wifaq.formats.lexicons.terms import numbered_lines, tidy
 from wifaq.formats.source import Source, error_at, place
 from wifaq.polarity.lexicon import Entry, Lexicon
 from wifaq.records import CLASSES, Sign
 from wifaq.translation import gettext as _
+
+LEARNED_TABLE = "learned-from-projects.csv"
 
 _COMMENT = re.compile(r"(#|;|//)(\s|$|\1)")
 
@@ -37,10 +41,18 @@ def read_class_list(source: Source, polarity: Sign, encoding: str | None = None)
 
 
 def write_class_lists(lexicon: Lexicon) -> bytes:
-    """A zip file of the four lists, each sorted."""
+    """A zip file of the four lists, each sorted. A list cannot say what was learned from a project, so a table does."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
         for code in CLASSES:
             terms = sorted(tidy(entry.term) for entry in lexicon.entries if entry.class_code == code)
             files.writestr(f"{code}.txt", "".join(f"{term}\n" for term in terms))
+        if learned := tuple(entry for entry in lexicon.entries if entry.learned_from):
+            files.writestr(LEARNED_TABLE, b"".join(write_table(Lexicon(learned))))
     return archive.getvalue()
+
+
+def with_learned(entries: list[Entry], learned: list[Entry]) -> list[Entry]:
+    """The lists' entries, marked as `LEARNED_TABLE` says. A word that was taken out of its list stays out."""
+    projects = {entry.term: entry.learned_from for entry in learned}
+    return [replace(entry, learned_from=projects[entry.term]) if entry.term in projects else entry for entry in entries]

@@ -8,7 +8,7 @@ import msgspec
 from wifaq.errors import WifaqError
 from wifaq.formats.grid import is_workbook, read_rows
 from wifaq.formats.lexicons import mpqa, sentistrength, table, wordnet
-from wifaq.formats.lexicons.class_lists import read_class_list
+from wifaq.formats.lexicons.class_lists import LEARNED_TABLE, read_class_list, with_learned
 from wifaq.formats.lexicons.classes import polarity_in
 from wifaq.formats.limits import SafeZip
 from wifaq.formats.source import Source, error_at, place
@@ -28,6 +28,7 @@ def read_lexicon(
     Entries come as they are, duplicates included. The operators are the default ones, unless a file brings its own.
     """
     entries: list[Entry] = []
+    learned: list[Entry] = []
     operators = default_operators()
     files = list(_files(sources))
     for source in files:
@@ -38,6 +39,8 @@ def read_lexicon(
             operators = sentistrength.with_boosters(operators, source.name, source.text(encoding))
         elif stem == sentistrength.NEGATORS:
             operators = sentistrength.with_negators(operators, source.text(encoding))
+        elif source.path.name == LEARNED_TABLE:
+            learned += _read_entries(source, encoding, warn)
         elif source.suffix == ".json":
             lexicon = _read_json(source, encoding)
             entries += lexicon.entries
@@ -51,7 +54,7 @@ def read_lexicon(
             if names
             else _("No lexicon files were found.")
         )
-    return Lexicon(tuple(entries), operators)
+    return Lexicon(tuple(with_learned(entries, learned)), operators)
 
 
 def write_json(lexicon: Lexicon) -> bytes:

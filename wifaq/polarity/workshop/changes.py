@@ -1,6 +1,6 @@
 """Proposed changes to a lexicon, and applying them."""
 
-from collections import defaultdict
+from bisect import insort
 from collections.abc import Iterable
 from typing import Literal
 
@@ -48,21 +48,30 @@ class Change(Struct, frozen=True, gc=False):
 
 
 def apply_changes(lexicon: Lexicon, changes: Iterable[Change]) -> Lexicon:
-    """A new lexicon with any selection of the proposed changes. Entries keep their order, and new ones come last."""
+    """A new lexicon with any selection of the proposed changes. Entries keep their order, and new ones come last.
+
+    Changes are made in turn, so a whole history can be replayed in one call.
+    """
     entries: list[Entry | None] = list(lexicon.entries)
-    positions: dict[Entry, list[int]] = defaultdict(list)
+    changes = list(changes)
+    positions: dict[Entry, list[int]] = {change.before: [] for change in changes if change.before}
     for position, entry in enumerate(lexicon.entries):
-        positions[entry].append(position)
+        if entry in positions:
+            positions[entry].append(position)
     for change in changes:
         if change.before is None:
-            entries.append(change.after)
+            position = len(entries)
+            entries.append(None)
         elif positions[change.before]:
-            entries[positions[change.before].pop()] = change.after
+            position = positions[change.before].pop()
         else:
             raise WifaqError(
                 _("The entry “%(term)s” has changed since this was proposed. Run the step again.")
                 % {"term": change.before.term}
             )
+        entries[position] = change.after
+        if change.after and change.after in positions:
+            insort(positions[change.after], position)
     return replace(lexicon, entries=tuple(entry for entry in entries if entry))
 
 

@@ -32,10 +32,15 @@ def lemma_of(term: str, lemmatize: Callable[[str], str]) -> str:
 
 
 def _is_inflection(word: str, lemma: str) -> bool:
-    """ة inflects an adjective but derives a noun (ثرثرة), and a first أ is more often a comparative's (أبشع)."""
+    """ة inflects an adjective but derives a noun (ثرثرة), and a first أ is more often a comparative's (أبشع).
+
+    A first لا is more often a negator typed without its space (لاتصدق).
+    """
     adjective = could_be_adjective(lemma) and not lemma.startswith("أ")  # a comparative takes no ة
     return any(
-        cut.prefix != "ا" and (adjective or not cut.suffix.startswith(("ة", "ه", "تا", "تي")))
+        cut.prefix != "ا"
+        and not cut.prefix.endswith("لا")
+        and (adjective or not cut.suffix.startswith(("ة", "ه", "تا", "تي")))
         for _stem, cut in stems_among(spelling_key(word), {spelling_key(lemma)})
         if cut.prefix or cut.suffix
     )
