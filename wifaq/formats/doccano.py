@@ -1,5 +1,7 @@
 """doccano's JSONL: a file per member, a row per text, and offsets in UTF-16 units."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -10,13 +12,16 @@ from wifaq.formats.json_input import Object, Objects, as_text, read_objects
 from wifaq.formats.labelled_rows import labelled_twice
 from wifaq.formats.marks import Mark, Utf16, one_label, read_marks
 from wifaq.formats.source import Source, error_at
-from wifaq.formats.work import ANNOTATOR_KEY, SEGMENT_KEY, carried_fields, carried_metadata, numbered_segments, work_on
+from wifaq.formats.work import ANNOTATOR_KEY, DOCUMENT_KEY, SEGMENT_KEY, carried_metadata, numbered_segments, work_on
 from wifaq.records import Annotation, Document, Segment
 from wifaq.translation import gettext as _
 
 _GOLD_KEY = "wifaq_gold"
+_METADATA_KEY = "wifaq_metadata"  # one object, since doccano's import fails if a row lacks a key that others have
 _LABEL_KEYS = ("label", "labels", "cats", "entities")
 _RESERVED = frozenset({"id", "text", "data", "Comments", "relations", "annotations", *_LABEL_KEYS})
+# doccano guesses a file's encoding, and takes UTF-8 that has four-byte characters for Windows-1254.
+_EMOJI = re.compile(rb"[\xf0-\xf4]...")
 _SHARED_FILE = "all"  # a collaborative project has one set of labels and no authors
 
 
@@ -41,6 +46,7 @@ class _Row(Struct):
     annotations: list[_Entity] = field(default_factory=list)  # version 1.2, which names the user in each
     relations: list[object] = field(default_factory=list)
     comments: list[object] = field(default_factory=list, name="Comments")
+    metadata: dict[str, object] = field(default_factory=dict, name=_METADATA_KEY)
 
 
 def is_doccano(item: Object) -> bool:
@@ -75,7 +81,8 @@ def _documents(file: Objects, member: str, is_ours: bool, context: Context) -> l
         our_id = as_text(fields.get(SEGMENT_KEY)) if is_ours else ""
         segment = by_id.get((our_id, text)) if our_id else None
         if segment is None:
-            document, segment = one_segment(our_id or as_text(row.id), text, carried_metadata(fields, _RESERVED))
+            metadata = carried_metadata(fields, _RESERVED) | row.metadata
+            document, segment = one_segment(our_id or as_text(row.id), text, metadata)
             by_id[our_id, text] = segment
             documents.append(document)
         if row.relations:
@@ -133,12 +140,18 @@ def write_doccano(documents: Iterable[Document], gold: bool) -> Iterator[bytes]:
             for work in work_on(document, segment, gold) or [Annotation("")]:
                 row = {
                     "text": text,
-                    "label": [work.polarity] if work.polarity else [],
+                    "cats": [work.polarity] if work.polarity else [],
                     "entities": [
                         (units.to_units(expression.start), units.to_units(expression.end), expression.class_code)
                         for expression in work.expressions or ()
                     ],
                     **({_GOLD_KEY: True} if gold else {ANNOTATOR_KEY: work.annotator}),
-                    **carried_fields(document, identifier, _RESERVED),
+                    SEGMENT_KEY: identifier,
+                    DOCUMENT_KEY: document.id,
+                    _METADATA_KEY: document.metadata,
                 }
-                yield msgspec.json.encode(row) + b"\n"
+                yield _EMOJI.sub(_escaped, msgspec.json.encode(row)) + b"\n"
+
+
+def _escaped(character: re.Match[bytes]) -> bytes:
+    return json.dumps(character[0].decode())[1:-1].encode()

@@ -50,7 +50,7 @@ def split_rows(name: str, text: str, is_heading: IsHeading | None = None, most: 
         delimiter = _delimiter_of(text, is_heading)
     rows: list[Row] = []
     try:
-        rows.extend(islice(_rows(text, delimiter, strict=True), most))
+        rows.extend(islice(_rows(text, delimiter, strict=True, spaced=_is_spaced(text, delimiter, is_heading)), most))
     except _BadQuotesError as error:
         if delimiter not in ("\t", _NO_DELIMITER):
             cause = _(
@@ -69,16 +69,30 @@ def split_rows(name: str, text: str, is_heading: IsHeading | None = None, most: 
     return rows
 
 
+def _is_spaced(text: str, delimiter: str, is_heading: IsHeading | None) -> bool:
+    """Whether the header is typed with a space after each delimiter. Only then is a cell's first space not its own."""
+    for _line, cells in islice(_rows(text[:_CHUNK_CHARACTERS], delimiter), HEADER_DEPTH):
+        if is_heading and len(cells) > 1 and any(map(is_heading, cells)):
+            return all(cell.startswith(" ") for cell in cells[1:])
+    return False
+
+
 class _BadQuotesError(Exception):
     def __init__(self, line: int) -> None:
         self.line = line
 
 
-def _rows(text: str, delimiter: str, *, strict: bool = False, quoted: bool = True) -> Iterator[Row]:
+def _rows(
+    text: str, delimiter: str, *, strict: bool = False, quoted: bool = True, spaced: bool = False
+) -> Iterator[Row]:
     line = 1
     try:
         reader = csv.reader(
-            _lines(text), delimiter=delimiter, strict=strict, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+            _lines(text),
+            delimiter=delimiter,
+            strict=strict,
+            skipinitialspace=spaced,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         )
         for cells in reader:
             if cells and (cells[0].strip() or "".join(cells).strip()):

@@ -49,7 +49,7 @@ def read_objects(source: Source, context: Context, most: int | None = None) -> O
     text = context.text(source)
     lines = None
     if _FIRST_LINE.match(text):
-        numbered = list(islice(_lines(text), most))
+        numbered = list(islice(numbered_lines(text), most))
         lines = [number for number, _line in numbered]
         values = _parsed_lines(numbered, source.name, context if most is None else None)
     elif not text.strip():
@@ -66,7 +66,7 @@ def read_objects(source: Source, context: Context, most: int | None = None) -> O
     return objects
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """Only CR and LF end a line: a JSON string may hold the other line separators unescaped."""
     start, number = 0, 0
     while start < len(text):

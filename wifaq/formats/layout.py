@@ -7,11 +7,13 @@ from wifaq.formats import headings
 from wifaq.formats.context import Context
 from wifaq.formats.labels import listed
 from wifaq.formats.options import Layout
+from wifaq.formats.spellings import class_of
 from wifaq.formats.table import Table
 from wifaq.translation import gettext as _
 
 _MOST_DISTINCT_LABELS = 50
 _SAMPLE_ROWS = 200
+_LEAST_SHARE_BESIDE_OTHERS = 0.25
 
 
 def layout_of(table: Table, context: Context) -> Layout:
@@ -88,7 +90,10 @@ def _label_columns(table: Table, free: list[str], context: Context) -> list[str]
     if found:
         # An annotator who never gave -1 shows only beside the others.
         given = set().union(*(used[column] for column in found))
-        return [column for column in few if column in found or (len(used[column]) > 1 and used[column] <= given)]
+        alike = [column for column in few if len(used[column]) > 1 and used[column] <= given]
+        # One who often wrote something else is asked about, rather than taken for metadata.
+        alike += [column for column, counts in few.items() if _share_of_classes(counts) >= _LEAST_SHARE_BESIDE_OTHERS]
+        return [column for column in few if column in found or column in alike]
     if context.options.label_column or headings.first_of(headings.LABEL, table.columns):
         return []
     # Labels that are mapped or kept as written show by being shared between columns.
@@ -99,6 +104,11 @@ def _label_columns(table: Table, free: list[str], context: Context) -> list[str]
         for column in peers
         if used[column] and 2 * sum(columns_using[label] > 1 for label in used[column]) >= len(used[column])
     ]
+
+
+def _share_of_classes(counts: Counter[str]) -> float:
+    filled = sum(count for value, count in counts.items() if value.strip())
+    return sum(count for value, count in counts.items() if class_of(value)) / max(filled, 1)
 
 
 def _only_wording(table: Table, free: list[str], context: Context) -> str | None:

@@ -23,6 +23,7 @@ from wifaq.records import (
     ExpressionStatus,
     GoldSource,
     Segment,
+    in_order,
     shifted,
 )
 from wifaq.text.spans import checked_expressions
@@ -178,9 +179,12 @@ def _assembled(document: Document, pieces: list[_Piece], gap: str) -> Document:
 
 
 def _move(segment: Segment, by: int) -> None:
+    def moved(expressions: Expressions) -> Expressions:
+        return expressions and in_order(shifted(expressions, by) or ())
+
     segment.start += by
     segment.end += by
-    segment.gold_expressions = shifted(segment.gold_expressions, by)
+    segment.gold_expressions = moved(segment.gold_expressions)
     for work in (*segment.annotations, segment.decision):
         if work:
-            work.expressions = shifted(work.expressions, by)
+            work.expressions = moved(work.expressions)

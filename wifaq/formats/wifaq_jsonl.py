@@ -7,8 +7,9 @@ import msgspec
 
 from wifaq.errors import WifaqError
 from wifaq.formats.context import Context
-from wifaq.formats.json_input import Object, as_text, read_objects
+from wifaq.formats.json_input import Object, as_text, numbered_lines, read_objects
 from wifaq.formats.labelled_rows import labelled_twice
+from wifaq.formats.limits import check_rows
 from wifaq.formats.source import Source, error_at
 from wifaq.records import Document, Segment
 from wifaq.text.spans import checked_expressions
@@ -17,11 +18,38 @@ from wifaq.translation import gettext as _
 _FIELDS = frozenset(Document.__struct_fields__)
 
 
+class _ExactLine(Document, forbid_unknown_fields=True, kw_only=True):
+    """A line with nothing to move into metadata."""
+
+
 def is_wifaq_jsonl(item: Object) -> bool:
     return "text" in item and isinstance(item.get("segments", ""), (list, type(None)))
 
 
 def read_wifaq_jsonl(source: Source, context: Context) -> list[Document]:
+    exact = _exact_documents(source, context) if context.most_rows is None else None
+    return exact or _any_documents(source, context)
+
+
+def _exact_documents(source: Source, context: Context) -> list[Document] | None:
+    """The quick way, for a file just as we write it. None leaves anything else, and every message, to the slow way."""
+    decode = msgspec.json.Decoder(_ExactLine).decode
+    lines = list(numbered_lines(context.text(source)))
+    check_rows(source.name, len(lines))
+    documents = []
+    for _number, line in context.tracked(lines):
+        try:
+            document = Document(**msgspec.structs.asdict(decode(line)))
+            check_segments(document)
+        except (msgspec.DecodeError, RecursionError, WifaqError):
+            return None
+        if "\\u0000" in line or not document.text.strip():
+            return None
+        documents.append(document)
+    return documents
+
+
+def _any_documents(source: Source, context: Context) -> list[Document]:
     objects = read_objects(source, context, context.most_rows)
     context.check_complete(len(objects.items))
     documents = []

@@ -71,15 +71,16 @@ def _sheet_values(source: Source, most: int | None) -> Iterator[tuple[str, Seque
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheets = [
-            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False, nrows=most))
+            (sheet.name, book.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for sheet in sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             if sheet.typ == SheetTypeEnum.WorkSheet
         ]
+        values = [(name, sheet.to_python(skip_empty_area=False, nrows=most)) for name, sheet in sheets]
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the reader's Rust code is not an Exception
         raise WifaqError(_("%(file)s is a damaged workbook and cannot be read.") % {"file": source.name}) from error
-    yield from sheets
+    yield from values
 
 
 def _rows_of(values: Sequence[Sequence[object]]) -> list[Row]:

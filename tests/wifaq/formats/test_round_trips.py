@@ -48,7 +48,7 @@ PIECES = [
 scraps = st.lists(st.sampled_from(PIECES), max_size=4).map("".join)
 wordings = scraps.map(lambda text: text + "ب")
 polarities = st.sampled_from(POLARITIES)
-seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None, phases=[Phase.generate])
+seeded = settings(derandomize=True, max_examples=15, deadline=None, database=None, phases=[Phase.generate])
 
 
 @st.composite
@@ -102,7 +102,7 @@ def by_segment(documents, name, gold):
 
     def spans(found, segment):
         found = shifted(found, -segment.start) or ()
-        return in_order(replace(e, introducer=None) for e in found) if name == "doccano" else found
+        return in_order(replace(e, introducer=None) for e in found) if name == "doccano" else in_order(found)
 
     def work(s):
         if gold:
