@@ -133,4 +133,4 @@ def test_keywords_must_match_the_columns():
 def test_alkhalil_gives_the_roots_where_it_is_installed():
     pytest.importorskip("farahidi")
     settings = Settings(analyzer="alkhalil", prune_singletons=False)
-    assert weighted(["الرواية رائعة"], lexicon_of(["أروع"], []), settings=settings) == [{"روي": 1, "روع": 1}]
+    assert weighted(["الرواية أروع"], lexicon_of(["أروع"], []), settings=settings) == [{"روي": 1, "روع": 1}]
