@@ -3,6 +3,7 @@
 from django.contrib.auth.hashers import make_password
 
 from annotator.exchange.storing import store_documents
+from annotator.gold.freezing import freeze
 from corpora.members import add_member
 from corpora.models import Project, User
 from corpora.projects.services import create_project
@@ -41,3 +42,4 @@ def _fill(project: Project, password: str) -> None:
             raise WifaqError(f"The demo needs the user name “{user}”, which belongs to someone else.")
         project.members.filter(name=name).update(user=user)
         add_member(project, user, [role])
+    freeze(project, frozen_by="adjudicator")

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.wifaq_site.site import eventually, table
+
+pytestmark = pytest.mark.usefixtures("sqlite_only")
+MANAGE = Path(__file__).parents[2] / "manage.py"
+
+
+def test_a_backup_made_while_people_work_restores_whole_elsewhere(lab, new_site, wifaq, command_environment, tmp_path):
+    lab.outcome(lab.start_import(table(20, labelled=True)))
+    segments, saved, stop = lab.queue(), [], threading.Event()
+
+    def keep_saving():
+        for task in ((segment, f"annotator{n}") for segment in segments for n in range(8)):
+            saved.append(lab.save(*task).ok)
+            if stop.wait(0.01):
+                return
+
+    saver = threading.Thread(target=keep_saving)
+    saver.start()
+    before = eventually(lambda: len(saved))
+    wifaq("backup", "backup.zip")
+    stop.set()
+    saver.join()
+    assert all(saved)
+
+    command_environment["WIFAQ_HOME"] = str(tmp_path / "elsewhere")
+    wifaq("restore", "backup.zip")
+    restored = new_site()
+    [(labels,)] = restored.sql("SELECT count(*) FROM annotator_annotation")
+    assert labels >= before
+    assert restored.sql("SELECT sum(labels) FROM annotator_standing") == [(labels,)]
+    wifaq("export", "lab", "--gold", "--format", "jsonl", "-o", "gold.jsonl")
+    assert len((tmp_path / "gold.jsonl").read_text().splitlines()) == 20
+
+
+def test_restore_overwrites_nothing_unasked_and_keeps_what_it_replaces(wifaq, new_site, tmp_path):
+    def users():
+        return [name for (name,) in new_site().sql("SELECT username FROM corpora_user ORDER BY id")]
+
+    wifaq("user", "earlier")
+    wifaq("backup", "backup.zip")
+    wifaq("user", "later")
+    (tmp_path / "junk.zip").write_bytes((tmp_path / "backup.zip").read_bytes()[:2000])
+    assert "--yes" in wifaq("backup", "backup.zip", fails=True)
+    assert "--yes" in wifaq("restore", "backup.zip", fails=True)
+    assert "not a backup" in wifaq("restore", "junk.zip", "--yes", fails=True)
+    assert users() == ["earlier", "later"]
+    wifaq("restore", "backup.zip", "--yes")
+    assert users() == ["earlier"]
+
+    [kept] = (tmp_path / "home" / "backups").iterdir()
+    (tmp_path / "home" / "wifaq.sqlite3").write_bytes(b"damaged" * 1000)
+    wifaq("restore", kept, "--yes")
+    assert users() == ["earlier", "later"]
+
+
+def test_an_upgrade_backs_up_first_and_a_downgrade_is_refused(wifaq, new_site, command_environment, tmp_path):
+    subprocess.run([sys.executable, MANAGE, "migrate", "corpora", "-v", "0"], env=command_environment, check=True)
+    wifaq("user", "first")
+    assert len(list((tmp_path / "home" / "backups").glob("before-upgrade-*.zip"))) == 1
+    new_site().sql("INSERT INTO django_migrations (app, name, applied) VALUES ('corpora', '9999_future', '2030-01-01')")
+    assert "newer version" in wifaq("user", "second", fails=True)

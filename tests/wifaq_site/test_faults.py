@@ -1,0 +1,114 @@
+"""Crowds, crashes and a full disk, against a real server."""
+
+import resource
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psutil
+import pytest
+import requests
+
+from tests.wifaq_site.site import eventually, table
+
+LARGE = 60_000
+EXPERIMENT = {"methods": ["tf", "skcm", "best"]}
+
+
+def test_r36_eight_annotators_save_at_once(lab):
+    segments = lab.queue()[:50]
+    with ThreadPoolExecutor(8) as pool:
+        answers = pool.map(lambda n: {lab.save(s, f"annotator{n}").status_code for s in segments}, range(8))
+    assert set().union(*answers) == {200}
+    assert lab.sql("SELECT count(*) FROM annotator_annotation") == [(400,)]
+    assert lab.sql("SELECT status, labels, count(*) FROM annotator_standing GROUP BY 1, 2") == [("agreed", 8, 50)]
+
+
+def test_every_acknowledged_save_outlives_a_killed_server(lab):
+    segments, acknowledged = lab.queue(), []
+
+    def save_until_it_dies(who):
+        with suppress(requests.RequestException):
+            acknowledged.extend((who, s) for s in segments if lab.save(s, who).ok)
+
+    savers = [threading.Thread(target=save_until_it_dies, args=(f"annotator{n}",)) for n in range(4)]
+    for saver in savers:
+        saver.start()
+    eventually(lambda: len(acknowledged) > 100)
+    lab.kill()
+    for saver in savers:
+        saver.join()
+    lab.start()
+    stored = {(f"annotator{n}", s) for n in range(4) for s in lab.queue(f"annotator{n}", "positive")}
+    assert set(acknowledged) <= stored
+    assert len(stored) < 4 * len(segments)  # it did die in the middle
+
+
+def test_children_do_not_outlive_a_killed_supervisor(lab):
+    children = lab.children()
+    lab.process.kill()
+    eventually(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children), 20)
+
+
+def kill_worker_during(lab, job):
+    lab.job_worker().kill()
+    lab.sql("UPDATE corpora_job SET heartbeat = '2020-01-01 00:00:00'")  # rather than wait out its silence
+    outcome = lab.outcome(job)
+    assert (outcome["state"], "worker stopped" in outcome["notes"][0]) == ("failed", True)
+
+
+def test_a_worker_killed_during_an_import_leaves_nothing_and_is_replaced(lab):
+    job = lab.start_import(table(LARGE))
+    eventually(lambda: lab.sql("SELECT count(*) FROM corpora_segment")[0][0] > 400)
+    kill_worker_during(lab, job)
+    assert lab.call("manager", "GET", "cases/?queue=all&limit=1").json()["count"] == 400
+    assert lab.outcome(lab.start_import(table(500)))["state"] == "done"
+    assert lab.call("manager", "GET", "cases/?queue=all&limit=1").json()["count"] == 500
+
+
+def start_experiment(lab):
+    lab.outcome(lab.start_import(table(3000, labelled=True)))
+    job = lab.call("manager", "POST", "experiments/", json=EXPERIMENT).json()["id"]
+    eventually(lambda: lab.job(job)["state"] == "running")
+    return job
+
+
+def test_a_worker_killed_during_an_experiment_leaves_no_result(lab):
+    kill_worker_during(lab, start_experiment(lab))
+    assert lab.call("manager", "GET", "experiments/").json()["results"] == []
+
+
+def test_r37_saves_succeed_during_a_large_import_an_export_and_an_experiment(lab):
+    waiting = iter([(segment, f"annotator{n}") for segment in lab.queue() for n in range(8)])
+
+    def save_during(job):
+        statuses = []
+        while not lab.job(job)["ended"] and (task := next(waiting, None)):
+            statuses.append(lab.save(*task).status_code)
+        assert (set(statuses), lab.outcome(job)["state"]) == ({200}, "done")
+
+    first = next(waiting)
+    save_during(start_experiment(lab))
+    save_during(lab.start_import(table(LARGE)))
+    with lab.call("manager", "GET", "export/?format=jsonl", stream=True) as export:
+        lines = export.iter_lines()
+        next(lines)
+        assert lab.save(*first).ok
+        assert 1 + sum(1 for _ in lines) == LARGE
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux, to limit another process's files.")
+def test_a_full_disk_gives_a_clear_error_and_a_database_that_still_opens(sqlite_only, lab):
+    def allow_files_of(size):
+        for child in lab.children():
+            child.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    first, second, *_ = lab.queue()
+    lab.save(first)
+    allow_files_of(4096)
+    refused = lab.save(second)
+    assert (refused.status_code, "disk is full" in refused.json()["detail"]) == (507, True)
+    allow_files_of(resource.RLIM_INFINITY)
+    assert lab.sql("PRAGMA integrity_check") == [("ok",)]
+    assert lab.queue(show="positive") == [first]
+    assert lab.save(second).ok
