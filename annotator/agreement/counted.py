@@ -62,6 +62,8 @@ def left_out_on_examples(project: Project, round_number: int | None = None) -> i
     """How many annotations were given or changed after their segment had become an example, and so do not count."""
     closed_at = closing_time(project, round_number)
     examples = Example.objects.filter(segment__project=project).values("segment")
+    if not examples.exists():
+        return 0
     segments = counted_segments(project, round_number).filter(pk__in=examples)
     given, counted = (
         {row[0]: row[1:] for row in work.filter(segment__in=segments).values_list("pk", "label", "marks")}
