@@ -82,10 +82,9 @@ def lexicons(request: Request, slug: str) -> Response:
     """The project's lexicons and their versions."""
     project = access_to(signed_in(request), slug, Need.REVIEW).project
     found: dict[int, LexiconSummary] = {}
-    for pk, name, *version in versions_of(project).values_list(
-        "lexicon", "lexicon__name", "pk", "number", "step", "sizes", "author", "created_at"
-    ):
-        found.setdefault(pk, LexiconSummary(pk, name, [])).versions.append(VersionSummary(*version))
+    fields = ("pk", "number", "step", "sizes", "author", "created_at")
+    for row in versions_of(project).values_list("lexicon", "lexicon__name", *fields):
+        found.setdefault(row[0], LexiconSummary(row[0], row[1], [])).versions.append(VersionSummary(*row[2:]))
     return Response(Lexicons(list(found.values())))
 
 

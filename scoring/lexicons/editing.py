@@ -39,28 +39,32 @@ def entry_at(version: LexiconVersion, position: int) -> Entry:
     return entries[position]
 
 
-def rival_of(lexicon: Lexicon, term: str, part_of_speech: str | None) -> Entry | None:
-    """The entry that a new one would repeat. Two parts of speech make two senses of a term."""
+def rivals_of(lexicon: Lexicon, term: str, part_of_speech: str | None) -> list[Entry]:
+    """The entries that a new one would repeat. Two parts of speech make two senses of a term."""
     key = term_key(term)
-    senses = (
-        entry for entry in lexicon.entries if not part_of_speech or entry.part_of_speech in (None, part_of_speech)
-    )
-    return next((entry for entry in senses if term_key(entry.term) == key), None)
+    senses = (e for e in lexicon.entries if not part_of_speech or e.part_of_speech in (None, part_of_speech))
+    return [entry for entry in senses if term_key(entry.term) == key]
 
 
 def change_entry(
-    stored: StoredLexicon, before: Entry | None, after: Entry | None, *, user: User | None, step: str = Step.EDIT
+    stored: StoredLexicon,
+    before: Entry | None,
+    after: Entry | None,
+    *,
+    user: User | None,
+    step: str = Step.EDIT,
+    repeats: int = 0,
 ) -> None:
-    """Add, change or remove an entry."""
+    """Add, change or remove an entry. A new term may stand beside no more than so many `repeats` of it."""
     subject = after or before
     if subject is None or before == after:
         return
 
     def change(current: Lexicon) -> ChangeSet:
         require_present(current, before)
-        # Validating never respells, and must be able to take back the removal of a duplicate.
-        if after and step == Step.EDIT and (before is None or term_key(before.term) != term_key(after.term)):
-            _refuse_repeat(current, after)
+        is_new = after and (before is None or term_key(before.term) != term_key(after.term))
+        if after and is_new and len(rivals_of(current, after.term, after.part_of_speech)) > repeats:
+            raise ConflictError(_("“%(term)s” is already in this lexicon. Edit that entry.") % {"term": after.term})
         return ChangeSet([Change(before, after)])
 
     add_version(stored, change, step=step, detail=subject.term, user=user)
@@ -70,11 +74,6 @@ def require_present(lexicon: Lexicon, entry: Entry | None) -> None:
     if entry and entry not in lexicon.entries:
         message = _("“%(term)s” has been changed or removed since you opened it. Look it up again.")
         raise ConflictError(message % {"term": entry.term})
-
-
-def _refuse_repeat(lexicon: Lexicon, entry: Entry) -> None:
-    if rival := rival_of(lexicon, entry.term, entry.part_of_speech):
-        raise ConflictError(_("“%(term)s” is already in this lexicon. Edit that entry.") % {"term": rival.term})
 
 
 def operator_list(lexicon: Lexicon, name: str) -> OperatorList:

@@ -11,14 +11,13 @@ from scoring.lexicons.editing import OperatorList, checked_term
 from scoring.lexicons.explaining import AGGREGATION_NAMES
 from scoring.lexicons.steps import STEPS
 from wifaq.errors import WifaqError
-from wifaq.polarity.lexicon import PERCENTAGE_LISTS
+from wifaq.polarity.lexicon import MOST_PERCENT, PERCENTAGE_LISTS
 from wifaq.polarity.settings import WINDOWS
 from wifaq.records import CLASSES, label_name
 
 PART_OF_SPEECH_NAMES = {"noun": _("Noun"), "adjective": _("Adjective"), "verb": _("Verb"), "adverb": _("Adverb")}
 ARABIC = {"dir": "rtl", "lang": "ar", "class": "arabic-input"}
 _WITH_PERCENTAGE = re.compile(r"(.*\S)\s+(\d{1,4}) ?[%٪]?")
-_MOST_PERCENT = 1000
 
 
 def class_choices() -> list[tuple[str, str]]:
@@ -111,7 +110,7 @@ def parsed_operators(name: str, text: str) -> OperatorList:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if name not in PERCENTAGE_LISTS:
         return dict.fromkeys(map(checked_term, lines))
-    direction, most = (1, _MOST_PERCENT) if name == "amplifiers" else (-1, 100)
+    direction, most = (1, MOST_PERCENT) if name == "amplifiers" else (-1, 100)
     terms: OperatorList = {}
     for line in lines:
         parts = _WITH_PERCENTAGE.fullmatch(line)

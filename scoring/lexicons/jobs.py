@@ -1,5 +1,7 @@
 """The slow work on lexicons. Only the worker imports this module."""
 
+from collections.abc import Iterator
+
 from django.utils.translation import gettext as _
 
 from annotator.exchange.loading import documents_of
@@ -64,8 +66,19 @@ def _from_annotations(step: str, lexicon: Lexicon, project: Project, at_least: i
     texts, analyzer = _marked_texts(project), analyzer_of(project)
     if step == Step.UNMARKED:
         return clean.unmarked(lexicon, texts, at_least=at_least, analyzer=analyzer, progress=progress)
-    find = clean.contradicted if step == Step.CONTRADICTED else enrich.from_expressions
-    return find(lexicon, texts, project=project.slug, at_least=at_least, analyzer=analyzer, progress=progress)
+    if step == Step.CONTRADICTED:
+        return clean.contradicted(
+            lexicon, texts, project=project.slug, at_least=at_least, analyzer=analyzer, progress=progress
+        )
+    return enrich.from_expressions(
+        lexicon, _reported(texts, progress), project=project.slug, at_least=at_least, analyzer=analyzer
+    )
+
+
+def _reported(texts: list[MarkedText], progress: Progress) -> Iterator[MarkedText]:
+    for done, text in enumerate(texts):
+        progress(done / len(texts))
+        yield text
 
 
 def _marked_texts(project: Project) -> list[MarkedText]:

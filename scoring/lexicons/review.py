@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from corpora.models import User
-from scoring.lexicons.editing import change_entry, entry_at, in_class, require_present
+from scoring.lexicons.editing import change_entry, entry_at, in_class, require_present, rivals_of
 from scoring.lexicons.history import built, latest
 from scoring.models.lexicons import LexiconVersion, StoredLexicon
 from wifaq.formats.source import storable
@@ -36,6 +36,8 @@ def rule_on(version: LexiconVersion, ruling: Ruling, *, user: User) -> None:
     before, after = (in_class(entry, code) if code else None for code in (ruling.seen, ruling.chosen))
     if before == after:
         require_present(built(latest(stored)), before)
-    change_entry(stored, before, after, user=user, step=LexiconVersion.Step.REVIEW)
+    # A duplicate whose removal is taken back returns beside the entries that it repeated.
+    repeats = 0 if before else len(rivals_of(built(version), entry.term, entry.part_of_speech)) - 1
+    change_entry(stored, before, after, user=user, step=LexiconVersion.Step.REVIEW, repeats=repeats)
     if after:
         stored.validations.create(term=storable(after.term), class_code=after.class_code, author=user.username)

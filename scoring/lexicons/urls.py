@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scoring.lexicons import api
 from scoring.lexicons.views import entries, operators, sentence, shelf, word, workshop
@@ -8,7 +8,7 @@ entry_pages = [
     path("class/", entries.reclass, name="lexicon-reclass"),
     path("uses/", entries.find_all_uses, name="lexicon-uses"),
 ]
-lexicon_pages = [
+lexicon_pages: list[URLPattern | URLResolver] = [
     path("", entries.entries, name="lexicon"),
     path("workshop/", workshop.workshop, name="lexicon-workshop"),
     path("workshop/<int:proposal_id>/", workshop.proposal, name="lexicon-proposal"),

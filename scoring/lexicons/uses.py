@@ -39,7 +39,7 @@ class ShownUse(NamedTuple):
 
 
 def search(version: LexiconVersion, position: int, *, seconds: float | None, progress: Progress = silent) -> Found:
-    """Read the segments in order, for so many `seconds` or else to the end."""
+    """Read the segments in order, for so many `seconds` of work or else to the end."""
     project = version.lexicon.project
     segments = project.segments.live().order_by("position")
     total = segments.count()
@@ -55,8 +55,8 @@ def search(version: LexiconVersion, position: int, *, seconds: float | None, pro
             for pk, _position, text in rows:
                 ids.append(pk)
                 yield text
-                deadline = deadline or time.monotonic() + (seconds or 0)  # after the analyser has loaded
-                if seconds is not None and time.monotonic() >= deadline:
+                deadline = deadline or time.thread_time() + (seconds or 0)  # after the analyser has loaded
+                if seconds is not None and time.thread_time() >= deadline:
                     return
 
     found = find_uses(built(version), entry_at(version, position), texts(), analyzer_of(project))

@@ -14,14 +14,14 @@ from corpora.access import Access, Need, project_page, project_view
 from corpora.errors import ConflictError
 from corpora.forms import posted, refusals_shown_on, valid
 from scoring.lexicons.classifying import analyzer_of
-from scoring.lexicons.editing import change_entry, checked_term, in_class, rival_of
+from scoring.lexicons.editing import change_entry, checked_term, in_class, rivals_of
 from scoring.lexicons.forms import WordForm, WordQuery
 from scoring.lexicons.history import built, latest
 from scoring.lexicons.selectors import versions_of
 from scoring.lexicons.services import copy_default
 from scoring.lexicons.views.frame import stored_lexicon, way_back
 from scoring.models.lexicons import StoredLexicon
-from wifaq.polarity.lexicon import Entry, Lexicon, default_lexicon
+from wifaq.polarity.lexicon import Entry, default_lexicon
 from wifaq.polarity.workshop.reform import lemma_of
 from wifaq.records import CLASSES
 from wifaq.text.morphology import analyzer
@@ -33,10 +33,10 @@ def word(request: HttpRequest, access: Access) -> HttpResponse:
     used = versions_of(project).filter(pk=given["version"]).first()
     stored = used.lexicon if used else project.lexicons.last()
     term, origin = given["term"][:200], given["origin"]
-    listed = rival_of(_current(stored), term, None) if term else None
+    listed = _listed(stored, term, None) if term else None
     if term and not listed and origin != "editor":
         term = lemma_of(term, analyzer(analyzer_of(project)).lemma)
-        listed = rival_of(_current(stored), term, None)
+        listed = _listed(stored, term, None)
     form = WordForm(
         posted(request),
         lexicons=list(project.lexicons.values_list("pk", "name")),
@@ -46,7 +46,7 @@ def word(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         data = form.cleaned_data
         stored = stored_lexicon(access, data["lexicon"]) if data["lexicon"] else None
-        listed = rival_of(_current(stored), data["term"], data["part_of_speech"] or None)
+        listed = _listed(stored, data["term"], data["part_of_speech"] or None)
         with refusals_shown_on(form):
             stored = _save(access, stored, listed, data, origin)
             message = _("“%(term)s” is saved in %(lexicon)s.")
@@ -64,8 +64,9 @@ def word(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def _current(stored: StoredLexicon | None) -> Lexicon:
-    return built(latest(stored)) if stored else default_lexicon()
+def _listed(stored: StoredLexicon | None, term: str, part_of_speech: str | None) -> Entry | None:
+    lexicon = built(latest(stored)) if stored else default_lexicon()
+    return next(iter(rivals_of(lexicon, term, part_of_speech)), None)
 
 
 def _save(

@@ -1,0 +1,47 @@
+import json
+
+from wifaq.learning.models import train
+from wifaq.learning.results import Example
+from wifaq.learning.storage import save
+
+
+def lines(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_the_papers_examples_get_their_scores_with_no_database(wifaq, tmp_path):
+    (tmp_path / "words.csv").write_text("term,polarity,intensity\nجيد,positive,weak\nممل,negative,weak\n", "utf-8")
+    (tmp_path / "texts.csv").write_text("id,جملة,label\na,الفيلم ليس جيدا,5 stars\nb,جيد وممل,\n", "utf-8")
+    output = wifaq(
+        "classify", "texts.csv", "--text-column", "جملة", "--lexicon", "words.csv", "--preset", "paper", "--json"
+    )
+    first, second = lines(output)
+    assert first == {
+        "id": "a",
+        "text": "الفيلم ليس جيدا",
+        "score": -0.6,
+        "polarity": "negative",
+        "expressions": [{"start": 11, "end": 15, "score": -0.6}],
+    }
+    assert (second["score"], second["polarity"]) == (0, "undetermined")
+    assert not (tmp_path / "home").exists()
+
+
+def test_lines_from_standard_input_make_a_table(wifaq):
+    assert "Positive: 2 · Negative: 1" in wifaq("classify", "-", "--as-segments", stdin="رائع\nجميل\nممل\n")
+
+
+def test_a_saved_model_labels_by_what_it_learned(wifaq, tmp_path):
+    examples = [
+        Example(f"{word} {number}", label)
+        for number in range(6)
+        for word, label in (("تفاح", "positive"), ("بصل", "negative"))
+    ]
+    save(train(examples, "tf"), tmp_path / "model.skops")
+    found = lines(wifaq("classify", "-", "--as-segments", "--model", "model.skops", "--json", stdin="تفاح\nبصل\n"))
+    assert [(line["polarity"], line["score"] > 0) for line in found] == [("positive", True), ("negative", False)]
+
+
+def test_mistakes_get_a_message(wifaq):
+    assert "absent.csv" in wifaq("classify", "-", "--lexicon", "absent.csv", stdin="جيد", fails=True)
+    assert "its own lexicon" in wifaq("classify", "-", "--model", "m", "--preset", "paper", fails=True)
