@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, Self, get_args
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from wifaq.translation import gettext, gettext_noop
 
@@ -84,7 +85,11 @@ def shifted(expressions: Expressions, by: int) -> Expressions:
 
 def in_order(expressions: Iterable[Expression]) -> tuple[Expression, ...]:
     """Reading order without repeats, so that equal work compares equal."""
-    return tuple(sorted(set(expressions), key=lambda e: (e.start, e.end, e.class_code, repr(e.introducer))))
+    return tuple(sorted(set(expressions), key=_order))
+
+
+def _order(e: Expression) -> tuple[Any, ...]:
+    return e.start, e.end, e.class_code, astuple(e.introducer) if e.introducer else ()
 
 
 class Annotation(Struct, gc=False):
