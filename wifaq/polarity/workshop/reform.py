@@ -1,21 +1,24 @@
 """Phase 3: reduce entries to lemmas, and merge those that then coincide."""
 
+import re
 from collections.abc import Callable
+from functools import cache
 
 from msgspec.structs import replace
 
-from wifaq.polarity.lexicon import Entry, Lexicon
+from wifaq.polarity.lexicon import Entry, Lexicon, default_lexicon
 from wifaq.polarity.terms import term_key
 from wifaq.polarity.workshop.changes import Change
 from wifaq.polarity.workshop.clean import grouped
 from wifaq.progress import Progress, silent
 from wifaq.text.affixes import stems_among
-from wifaq.text.morphology import AnalyzerName, analyzer
+from wifaq.text.morphology import AnalyzerName, analyzer, dictionary_lemma
 from wifaq.text.normalize import bare
 from wifaq.text.patterns import could_be_adjective
 from wifaq.text.spelling import spelling_key
 
 _SHORTEST_LEMMA = 3
+_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)")
 
 
 def lemma_of(term: str, lemmatize: Callable[[str], str]) -> str:
@@ -26,9 +29,23 @@ def lemma_of(term: str, lemmatize: Callable[[str], str]) -> str:
     if not (word := bare(term).strip()).isalpha():
         return term
     for _step in range(2):  # السيئة gives سيئة, which gives سيئ
+        if word in _known_lemmas():
+            return word
         if len(lemma := lemmatize(word)) >= _SHORTEST_LEMMA and _is_inflection(word, lemma):
             word = lemma
-    return word
+    return _without_article(word)
+
+
+@cache
+def _known_lemmas() -> frozenset[str]:
+    """The default lexicon lists lemmas, among them dialect words that an analyser would cut: لبكة is not ل + بكة."""
+    return frozenset(entry.term for entry in default_lexicon().entries)
+
+
+def _without_article(word: str) -> str:
+    """الاستبداد gives استبداد, though its lemma is a verb. The dictionary knows where ال is no article (التهاب)."""
+    rest = _ARTICLE.sub("", word)
+    return rest if len(rest) >= _SHORTEST_LEMMA and dictionary_lemma(rest) and not dictionary_lemma(word) else word
 
 
 def _is_inflection(word: str, lemma: str) -> bool:
