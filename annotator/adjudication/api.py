@@ -10,7 +10,8 @@ from annotator.adjudication.deciding import DecisionChange, SavedDecision, add_e
 from annotator.work.pages import PageQuery
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
-from corpora.api.structs import Note, body, query
+from corpora.api.structs import body, query
+from corpora.api.values import Note
 
 CasesQuery = defstruct(
     "CasesQuery", [(f.name, f.type, f.default) for f in (*fields(queues.CaseFilter), *fields(PageQuery))]

@@ -12,7 +12,7 @@ from annotator.editing import MarkedExpressions, in_document, locked_segment, re
 from annotator.models import Decision, Example
 from annotator.standings import annotation_record, decision_record, refresh_standings, store_standings, versions_of
 from corpora.access import Access, Need
-from corpora.api.structs import Id, Note
+from corpora.api.values import Id, Note
 from corpora.errors import ConflictError
 from corpora.members import author_for
 from corpora.models import Segment, User

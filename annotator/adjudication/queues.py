@@ -6,7 +6,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from msgspec import Meta, Struct
 
 from annotator.agreement.counted import counted_work
-from corpora.api.structs import Id, Note
+from corpora.api.values import Id, Note
 from corpora.models import Project, Segment
 from wifaq.records import Polarity
 from wifaq.text.normalize import fold

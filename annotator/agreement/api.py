@@ -8,7 +8,8 @@ from rest_framework.response import Response
 from annotator.agreement.measuring import CountedWork, ProjectResults
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
-from corpora.api.structs import Note, query
+from corpora.api.structs import query
+from corpora.api.values import Note
 
 RoundNumber = Annotated[
     int, Meta(ge=1, le=2**31 - 1, description="By default, the open round: labels as they are now.")

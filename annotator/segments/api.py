@@ -14,7 +14,8 @@ from annotator.segments.proposals import accept_proposal
 from annotator.segments.visible import visible_document
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
-from corpora.api.structs import Id, body
+from corpora.api.structs import body
+from corpora.api.values import Id
 from corpora.models import Document, Segment
 from wifaq.text.segmenters import Unit
 

@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest, Least, Substr
 from msgspec import Meta, Struct
 
-from corpora.api.structs import Id
+from corpora.api.values import Id
 from corpora.models import Segment
 
 CONTEXT_CHARACTERS = 160

@@ -14,7 +14,7 @@ from annotator.models.work import Work
 from annotator.standings import store_standings
 from annotator.work.stream import advance_cursor
 from corpora.access import Need
-from corpora.api.structs import Id, Note
+from corpora.api.values import Id, Note
 from corpora.errors import ConflictError
 from corpora.models import Member, Project, Segment, User
 from wifaq.errors import WifaqError

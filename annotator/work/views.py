@@ -9,7 +9,8 @@ from annotator.bench import bench_context
 from annotator.team.progress import own_tally
 from annotator.work.stream import Show, resume_place, stream
 from corpora.access import Access, Need, project_page, project_view
-from corpora.api.structs import Id, query
+from corpora.api.structs import query
+from corpora.api.values import Id
 from corpora.models import Member, Segment
 
 

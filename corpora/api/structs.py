@@ -1,7 +1,7 @@
 """Requests and responses are the library's kind of record: one Struct validates, encodes and documents each."""
 
 from collections.abc import Mapping
-from typing import IO, Annotated, Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import msgspec
 from django.http import HttpRequest
@@ -14,8 +14,6 @@ from wifaq.errors import WifaqError
 T = TypeVar("T")
 
 MAX_BODY_BYTES = 20 * 2**20
-Id = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
-Note = Annotated[str, msgspec.Meta(max_length=5000, pattern=r"^[^\x00]*$")]
 
 
 class Problem(msgspec.Struct):

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from corpora.api.structs import Id
+from corpora.api.values import Id
 from corpora.models import Project
-from scoring.experiments.items import Level
-from scoring.experiments.report import Kind
 from scoring.experiments.sources import LabelledTexts, Number
+from wifaq.learning.items import Level
+from wifaq.learning.report import Kind
 from wifaq.learning.settings import Method, Settings, checked_settings
 from wifaq.text.morphology import analyzer
 

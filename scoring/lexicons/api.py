@@ -14,7 +14,8 @@ from rest_framework.response import Response
 
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
-from corpora.api.structs import Id, Problem, body, query
+from corpora.api.structs import Problem, body, query
+from corpora.api.values import Id
 from scoring.lexicons.classifying import STRATEGIES, classifier_for, version_for
 from scoring.lexicons.exporting import ExportFormat, lexicon_file
 from scoring.lexicons.history import built
