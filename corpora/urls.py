@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
@@ -12,7 +13,7 @@ urlpatterns = [
     path("projects/<str:slug>/settings/", projects.project_settings, name="settings"),
     path("projects/<str:slug>/guidelines/edit/", projects.edit_guidelines, name="edit-guidelines"),
     path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
     path("account/", accounts.account, name="account"),
     path("language/", accounts.choose_language, name="language"),
     path("link/<str:secret>/", accounts.follow_link, name="link"),
