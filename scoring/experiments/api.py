@@ -17,11 +17,11 @@ from corpora.api.structs import body
 from corpora.jobs.views import JobStatus
 from scoring.experiments import trained
 from scoring.experiments.plans import ExperimentPlan, ModelPlan
-from scoring.experiments.report import ExperimentReport
 from scoring.experiments.running import start_experiment, start_repeat
 from scoring.experiments.store import Stored
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
+from wifaq.learning.report import ExperimentReport
 from wifaq.learning.results import Term
 from wifaq.records import Polarity
 
@@ -46,7 +46,7 @@ class ListedExperiment(Struct):
     @classmethod
     def of(cls, run: Experiment) -> Self:
         return cls(
-            *(run.number, run.kind, run.gold.number if run.gold else None, run.size, run.methods, run.settings),
+            *(run.number, run.kind, run.gold_number, run.size, run.methods, run.settings),
             *(run.lexicon_name, run.learned_left_out, run.training_name, run.results_checksum),
             created_at=run.created_at,
             url=run.get_absolute_url(),
@@ -137,7 +137,7 @@ def repeat_experiment(request: Request, slug: str, number: int) -> Response:
 def models(request: Request, slug: str) -> Response:
     """A project's trained models, the latest first."""
     listed = [
-        ListedModel(m.number, m.method, m.gold and m.gold.number, m.uploaded_as, m.examples, m.settings, m.created_at)
+        ListedModel(m.number, m.method, m.gold_number, m.uploaded_as, m.examples, m.settings, m.created_at)
         for m in _reviewer(request, slug).project.trained_models.select_related("gold")
     ]
     return Response(ModelList(listed))

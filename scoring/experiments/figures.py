@@ -6,12 +6,12 @@ from operator import attrgetter
 
 from django.utils.translation import gettext as _
 
-from scoring.experiments.report import ExperimentReport, MethodReport
 from scoring.experiments.settings_form import NEGATION_NAMES, PRESET_NAMES
-from scoring.experiments.tables import confusion_grid, interval_text, percentages, terms_table
 from wifaq.learning.metrics import Scores
+from wifaq.learning.report import ExperimentReport, MethodReport
 from wifaq.learning.results import CurvePoint
 from wifaq.learning.settings import method_name
+from wifaq.learning.tables import confusion_grid, interval_text, interval_title, percentages, terms_table
 from wifaq.polarity.experiments import EXPERIMENT_TITLES, Run
 from wifaq.records import label_name
 from wifaq.reporting.charts import Bar, Series, bar_chart, line_chart
@@ -22,7 +22,8 @@ from wifaq.reporting.table import Column, Table, Value
 
 def accuracy_chart(named: Sequence[tuple[str, Scores]]) -> Figure:
     bars = [Bar(name, scores.accuracy, scores.intervals.get("accuracy")) for name, scores in named]
-    return bar_chart("accuracy", _("Accuracy, with its 95 percent interval"), bars, format="percent")
+    title = _("Accuracy, with its %(level)s interval") % {"level": "95%"}
+    return bar_chart("accuracy", title, bars, format="percent")
 
 
 def comparison_chart(results: Sequence[MethodReport]) -> Figure:
@@ -76,7 +77,7 @@ def sweep_exhibits(runs: Sequence[Run]) -> list[tuple[Figure, Table]]:
             series = [Series(part, [s.accuracy for s in found]) for part, found in parts.items()]
             chart = _lines(f"{name}-chart", title, labels, series, varied[name])
         columns = [Column(varied.get(name, _("Preset"))), Column(_("Gold")), Column(_("Texts"), "count")]
-        columns += percentages(_("Accuracy"), _("95 percent interval"), _("Precision"), _("Recall"), _("F"))
+        columns += percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"))
         rows: list[list[Value]] = [
             [label, part, s.n, s.accuracy, interval_text(s.intervals.get("accuracy")), s.precision, s.recall, s.f1]
             for label, part, s in cells

@@ -9,12 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from corpora.access import Access
 from corpora.models import Project
 from scoring.experiments.plans import ExperimentPlan, ModelPlan
-from scoring.experiments.report import Kind
 from scoring.experiments.settings_form import SettingsForm
 from scoring.experiments.sources import LabelledTexts, other_reviewed_projects, source_choices
-from scoring.experiments.studies import DEFAULT_METHODS
 from scoring.lexicons.selectors import lexicon_choices
+from wifaq.learning.report import Kind
 from wifaq.learning.settings import LEARNED, METHODS, method_name
+from wifaq.learning.studies import DEFAULT_METHODS
 
 
 def _lexicon_field(project: Project) -> forms.TypedChoiceField:

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from corpora.models import Project
 from scoring.experiments.settings_form import described
 from scoring.experiments.store import Stored
-from scoring.experiments.tables import interval_text, percentages
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
 from wifaq.learning.metrics import PairedTest, Scores, paired_test
 from wifaq.learning.settings import Method, method_name
+from wifaq.learning.tables import interval_text, interval_title, percentages
 from wifaq.reporting.table import Column, Table, Value
 
 
@@ -73,7 +73,7 @@ def peculiarities(experiment: Experiment) -> str:
 def leaderboard_table(entrants: Sequence[Entrant]) -> Table:
     labels = list(dict.fromkeys(each.label for entrant in entrants for each in entrant.scores.classes if each.support))
     f_titles = {"positive": _("Positive F"), "negative": _("Negative F"), "neutral": _("Neutral F")}
-    columns = [Column(_("Method (experiment)")), *percentages(_("Accuracy"), _("95 percent interval"))]
+    columns = [Column(_("Method (experiment)")), *percentages(_("Accuracy"), interval_title())]
     columns += percentages(_("Macro precision"), _("Macro recall"), _("Macro F"), *(f_titles[each] for each in labels))
     rows: list[list[Value]] = []
     for entrant in entrants:

@@ -14,15 +14,16 @@ from django.views.decorators.http import require_POST
 
 from corpora.access import Access, Need, project_view
 from corpora.downloads import download
-from scoring.experiments import figures, tables
+from scoring.experiments import figures
 from scoring.experiments.pages import evaluation_page
-from scoring.experiments.report import ExperimentReport, MethodReport
 from scoring.experiments.running import start_repeat
 from scoring.experiments.settings_form import described
 from scoring.experiments.shelf import discard
 from scoring.experiments.store import Stored
 from scoring.lexicons.selectors import default_name
 from scoring.models.experiments import Experiment
+from wifaq.learning import tables
+from wifaq.learning.report import ExperimentReport, MethodReport
 from wifaq.learning.settings import method_name
 from wifaq.reporting.svg import Figure
 from wifaq.reporting.table import Column, Table, Value

@@ -11,16 +11,16 @@ from msgspec.structs import replace
 
 from corpora.jobs.services import Outcome, start_job
 from corpora.models import Job, Project, User
-from scoring.experiments.items import Item
 from scoring.experiments.plans import ExperimentPlan
-from scoring.experiments.report import Kind
 from scoring.experiments.shelf import publish
 from scoring.experiments.sources import LabelledTexts, Source, source_for, source_in
 from scoring.experiments.store import Stored, pack
-from scoring.experiments.studies import DEFAULT_METHODS, Study, conduct, methods_for
 from scoring.lexicons.selectors import learning_marks, lexicon_for, version_in
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
+from wifaq.learning.items import Item
+from wifaq.learning.report import Kind
+from wifaq.learning.studies import DEFAULT_METHODS, Study, conduct, methods_for
 from wifaq.polarity.lexicon import Lexicon
 from wifaq.progress import Progress, part, silent
 
@@ -36,9 +36,9 @@ def start_experiment(project: Project, user: User | None, plan: ExperimentPlan) 
     """Refuses at once what can be seen to be wrong, and pins “the latest gold” to today's."""
     source = source_in(project, plan.gold, plan.level)
     _check(project, plan)
-    plan = replace(plan, gold=source.gold and source.gold.number)
+    plan = replace(plan, gold=source.number)
     if training := _training_source(source, user, plan):
-        plan.train_on = LabelledTexts(training.project.slug, training.gold and training.gold.number)
+        plan.train_on = LabelledTexts(training.project.slug, training.number)
     title = str(Experiment.Kind(plan.kind).label)
     return start_job(f"{__name__}.run_task", title=title, project=project, user=user, plan=msgspec.to_builtins(plan))
 

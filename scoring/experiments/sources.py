@@ -14,8 +14,8 @@ from annotator.models import GoldStandard
 from corpora import models
 from corpora.access import Access, Need, access_to, projects_of
 from corpora.models import Project, User
-from scoring.experiments.items import Item, Level, labelled_items
 from wifaq.errors import WifaqError
+from wifaq.learning.items import Item, Level, labelled_items
 from wifaq.records import Document
 
 Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
@@ -44,6 +44,10 @@ class Source:
     @property
     def name(self) -> str:
         return f"{self.project.name} · {self.gold or _('Documents’ own labels')}"
+
+    @property
+    def number(self) -> int | None:
+        return self.gold.number if self.gold else None
 
     def items(self) -> list[Item]:
         if self.gold:

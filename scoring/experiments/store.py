@@ -13,14 +13,14 @@ from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from scoring.experiments.items import Item
-from scoring.experiments.report import ExperimentReport, Verdicts
-from scoring.experiments.studies import Findings, Study
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
+from wifaq.learning.items import Item
 from wifaq.learning.metrics import Scores
+from wifaq.learning.report import ExperimentReport, Verdicts
 from wifaq.learning.results import Term
 from wifaq.learning.settings import Method, Settings
+from wifaq.learning.studies import Findings, Study
 from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import Lexicon
 

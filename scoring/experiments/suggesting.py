@@ -12,12 +12,13 @@ from corpora.bulk import chunks, delete_in_steps, insert_rows
 from corpora.jobs.services import Outcome, start_job
 from corpora.models import Job, Project, Segment, User
 from scoring.experiments.labels import Row, segment_rows
-from scoring.experiments.matches import expressions_of, rule_classifier
 from scoring.experiments.plans import Recipe
 from scoring.experiments.running import project_of
 from scoring.lexicons.selectors import lexicon_for
 from wifaq.errors import WifaqError
+from wifaq.learning.matches import expressions_of
 from wifaq.learning.pacing import reported
+from wifaq.learning.rules import rule_classifier
 from wifaq.progress import Progress, part
 from wifaq.records import shifted
 

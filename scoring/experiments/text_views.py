@@ -14,12 +14,13 @@ from msgspec import Struct
 from annotator.adjudication.deciding import send_back
 from corpora.access import Access, Need, project_view
 from corpora.api.structs import query
-from scoring.experiments.items import Item
-from scoring.experiments.report import Verdicts
 from scoring.experiments.result_views import Opened
 from wifaq.errors import WifaqError
+from wifaq.learning.items import Item
+from wifaq.learning.report import Verdicts
 from wifaq.learning.results import Prediction, Term, likely_gold_errors
 from wifaq.learning.settings import LEARNED, Method, method_name
+from wifaq.learning.studies import TRACED
 from wifaq.polarity.explanation import Explanation
 from wifaq.records import Polarity, label_name
 from wifaq.reporting.table import Column, Table, Value
@@ -91,12 +92,16 @@ def _page(request: HttpRequest, rows: list[int]) -> "Page[int]":
 
 def _explained(opened: Opened, verdicts: Verdicts, method: Method, rows: list[int]) -> list[Explained]:
     stored = opened.stored
-    traces = stored.traces(rows) if method == "lexicon" else [None] * len(rows)
-    terms = stored.terms(method, rows) if method in LEARNED else [None] * len(rows)
+    traces = stored.traces(rows) if method in TRACED else [None] * len(rows)
+    terms = list(map(_noticeable, stored.terms(method, rows))) if method in LEARNED else [None] * len(rows)
     return [
         Explained(item, verdicts.labels[method][row] or "undetermined", verdicts.confidences[method][row], trace, own)
         for row, item, trace, own in zip(rows, stored.items(rows), traces, terms, strict=True)
     ]
+
+
+def _noticeable(terms: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if round(term.weight, 2)]
 
 
 def _errors_table(texts: Sequence[Explained]) -> Table:

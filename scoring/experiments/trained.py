@@ -15,7 +15,6 @@ from annotator.agreement.prepared import offer_file
 from annotator.exchange.scratch import Scratch
 from corpora.jobs.services import Outcome, start_job
 from corpora.models import Job, Project, User
-from scoring.experiments.items import examples_of
 from scoring.experiments.labels import segment_rows
 from scoring.experiments.plans import ModelPlan
 from scoring.experiments.running import project_of
@@ -25,6 +24,7 @@ from scoring.lexicons.selectors import lexicon_for
 from scoring.models.experiments import TrainedModel
 from wifaq.errors import WifaqError
 from wifaq.formats.grid import write_csv
+from wifaq.learning.items import examples_of
 from wifaq.learning.results import Prediction
 from wifaq.progress import Progress, part, silent
 
@@ -38,7 +38,7 @@ _MODELS_KEPT_LOADED = 2
 def start_training(project: Project, user: User, plan: ModelPlan) -> Job:
     source = source_in(project, plan.gold, plan.level)
     plan.settings_in(project)
-    pinned = msgspec.to_builtins(replace(plan, gold=source.gold and source.gold.number))
+    pinned = msgspec.to_builtins(replace(plan, gold=source.number))
     return start_job(f"{__name__}.train_task", title=_("Training a model"), project=project, user=user, plan=pinned)
 
 
@@ -90,7 +90,7 @@ def label_task(job: Job, progress: Progress, number: int) -> Outcome:
     found = classify(model, [row.text for row in rows], progress)
     lines = [[r.key, r.document, r.text, each.label, each.confidence] for r, each in zip(rows, found, strict=True)]
     content = b"".join(write_csv([["id", "document", "text", "predicted", "confidence"], *lines]))
-    return offer_file(job, project, f"{project.slug}-model-{number}-labels.csv", content)
+    return offer_file(project, f"{project.slug}-model-{number}-labels.csv", content)
 
 
 def model_in(project: Project, number: int) -> TrainedModel:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scoring.experiments import api, result_views, suggestion_views, text_views, trained_views, views
 
@@ -13,7 +13,7 @@ experiment = [
     path("repeat/", result_views.repeat, name="repeat-experiment"),
     path("delete/", result_views.delete, name="delete-experiment"),
 ]
-pages = [
+pages: list[URLPattern | URLResolver] = [
     path("", views.evaluation, name="evaluation"),
     path("<int:number>/", include(experiment)),
     path("leaderboard/", views.leaderboard, name="leaderboard"),

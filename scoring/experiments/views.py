@@ -15,9 +15,9 @@ from scoring.experiments.pages import evaluation_page, unfinished_jobs
 from scoring.experiments.running import start_experiment, start_skcm_tables
 from scoring.experiments.sources import Source
 from scoring.experiments.store import Stored
-from scoring.experiments.tables import paired_table
 from scoring.models.experiments import Experiment
 from wifaq.learning.settings import method_name
+from wifaq.learning.tables import paired_table
 from wifaq.reporting.svg import Figure
 from wifaq.reporting.table import Table
 

@@ -24,10 +24,13 @@ class Numbered(models.Model):
         ordering = ["-number"]
         constraints = [models.UniqueConstraint("project", "number", name="one_%(class)s_per_number")]
 
+    @property
+    def gold_number(self) -> int | None:
+        return self.gold.number if self.gold else None
+
 
 class Experiment(Numbered):
-    """A finished run. Its file holds the texts, the lexicon and every prediction. Without `gold`, it scored the
-    documents' own labels."""
+    """A finished run on `gold`, or else on the documents' own labels. Its file holds its inputs and predictions."""
 
     class Kind(models.TextChoices):
         COMPARISON = "comparison", _("Comparison of methods")

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from wifaq.learning.best import Block
 from wifaq.learning.folds import Rows
-from wifaq.translation import gettext as _
+from wifaq.learning.results import LEXICON_AND_RULES, PARTS_OF_WORDS
 
 _Values = NDArray[np.float32]
 
@@ -76,7 +76,7 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def shown(self, name: Callable[[int], str]) -> Callable[[int], str]:
         """Names for an explanation, in which the features that are not words are pooled."""
-        pooled = {Block.LETTERS: _("(parts of words)"), Block.RULES: _("(lexicon and rules)")}
+        pooled = {Block.LETTERS: PARTS_OF_WORDS, Block.RULES: LEXICON_AND_RULES}
         return lambda column: pooled.get(self.blocks[column]) or name(column)
 
     def _ratios(self, counts: _Values, full: _Values) -> _Values:

@@ -8,6 +8,8 @@ from wifaq.records import Polarity
 from wifaq.translation import gettext, gettext_noop
 
 TERMS_PER_PREDICTION = 8
+# Features that are not words are pooled under these names.
+PARTS_OF_WORDS, LEXICON_AND_RULES = gettext_noop("(parts of words)"), gettext_noop("(lexicon and rules)")
 
 _NOTES = {
     "contiguous-blocks": gettext_noop(
@@ -53,6 +55,11 @@ class Note(Struct, frozen=True):
 class Term(Struct, frozen=True, gc=False):
     term: str
     weight: float
+
+    @property
+    def shown(self) -> str:
+        """A stored explanation is read in each reader's own language."""
+        return gettext(self.term) if self.term in (PARTS_OF_WORDS, LEXICON_AND_RULES) else self.term
 
 
 class Prediction(Struct, frozen=True, gc=False):

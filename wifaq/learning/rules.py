@@ -12,6 +12,10 @@ from wifaq.polarity.lexicon import Lexicon
 from wifaq.progress import Progress, silent
 
 
+def rule_classifier(lexicon: Lexicon | None, settings: Settings) -> LexiconClassifier:
+    return LexiconClassifier(lexicon, analyzer=settings.analyzer, **settings.rule_choices)
+
+
 def rule_predictions(
     texts: Sequence[str],
     settings: Settings,
@@ -20,7 +24,7 @@ def rule_predictions(
     *,
     explain: bool = False,
 ) -> list[Prediction]:
-    classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer, **settings.rule_choices)
+    classifier = rule_classifier(lexicon, settings)
     return [_prediction(classifier.explain(text), explain) for text in reported(texts, progress)]
 
 

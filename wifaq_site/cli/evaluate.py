@@ -12,12 +12,12 @@ from wifaq_site.cli.output import json_option, print_json, print_table, progress
 from wifaq_site.cli.reading_options import read_paths, reading_options
 
 if TYPE_CHECKING:
-    from scoring.experiments.items import Item, Level
-    from scoring.experiments.report import ExperimentReport
     from scoring.experiments.running import Draft
-    from scoring.experiments.studies import Findings, Study
     from wifaq.formats.options import ReadOptions
+    from wifaq.learning.items import Item, Level
+    from wifaq.learning.report import ExperimentReport
     from wifaq.learning.settings import Method
+    from wifaq.learning.studies import Findings, Study
     from wifaq.polarity.lexicon import Lexicon
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -68,9 +68,9 @@ def evaluate(
 
     from dataclasses import replace
 
-    from scoring.experiments.studies import DEFAULT_METHODS, Study, methods_for
-    from scoring.experiments.tables import predictions_csv
     from wifaq.learning.settings import checked_settings
+    from wifaq.learning.studies import DEFAULT_METHODS, Study, methods_for
+    from wifaq.learning.tables import predictions_csv
     from wifaq.polarity.lexicon import default_lexicon
 
     level = level or reading.label_level
@@ -129,7 +129,7 @@ def _lexicon(paths: Sequence[str]) -> "Lexicon | None":
 
 
 def _items(paths: Sequence[str], reading: "ReadOptions", level: "Level") -> "list[Item]":
-    from scoring.experiments.items import labelled_items, settle
+    from wifaq.learning.items import labelled_items, settle
 
     corpus = read_paths(paths, reading, label_level="segment")
     documents, counts = corpus.documents, corpus.counts
@@ -158,7 +158,7 @@ def _draft(name: str, choices: dict[str, Any], lexicon: "tuple[str, Lexicon] | N
 
 
 def _findings(study: "Study", kept_as: "Draft | None") -> "Findings":
-    from scoring.experiments.studies import Findings, conduct
+    from wifaq.learning.studies import Findings, conduct
 
     with progress_bar("Scoring") as progress:
         if kept_as is None:
@@ -183,7 +183,7 @@ def _project_remarks(draft: "Draft", facts: dict[str, Any]) -> list[str]:
 def _show(report: "ExperimentReport", facts: dict[str, Any], remarks: list[str], as_json: bool) -> None:
     from msgspec.structs import asdict
 
-    from scoring.experiments import tables
+    from wifaq.learning import tables
 
     if as_json:
         results = [
@@ -202,7 +202,7 @@ def _show(report: "ExperimentReport", facts: dict[str, Any], remarks: list[str],
 
 
 def _save(study: "Study", method: "Method", path: Path) -> None:
-    from scoring.experiments.items import examples_of
+    from wifaq.learning.items import examples_of
     from wifaq.learning.models import train
     from wifaq.learning.storage import save
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from scoring.experiments.items import Item
-from scoring.experiments.report import FieldGroup, MethodReport, Verdicts
 from wifaq.agreement.spans import SpanScores
 from wifaq.formats.grid import write_csv
-from wifaq.learning.metrics import Confusion, Interval, PairedTest, wilson
+from wifaq.learning.items import Item
+from wifaq.learning.metrics import ClassScores, Confusion, Interval, PairedTest, Scores, wilson
+from wifaq.learning.report import FieldGroup, MethodReport, Verdicts
 from wifaq.learning.results import Term
 from wifaq.learning.settings import SKCM_METHODS, method_name
 from wifaq.records import POLARITIES, label_name
@@ -28,6 +28,10 @@ def percentages(*titles: str) -> list[Column]:
     return [Column(title, "percent") for title in titles]
 
 
+def interval_title() -> str:
+    return _("%(level)s interval") % {"level": "95%"}
+
+
 def interval_text(interval: Interval | None) -> str:
     return "–".join(format_value(end, "percent") for end in interval) if interval else UNDEFINED
 
@@ -36,7 +40,7 @@ def scores_table(results: Sequence[MethodReport]) -> Table:
     columns = [
         Column(_("Method")),
         Column(_("Texts"), "count"),
-        *percentages(_("Accuracy"), _("95 percent interval"), _("Precision"), _("Recall"), _("F"), _("Macro F")),
+        *percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"), _("Macro F")),
         *percentages(_("Undetermined")),
     ]
     rows: list[list[Value]] = []
@@ -51,14 +55,16 @@ def scores_table(results: Sequence[MethodReport]) -> Table:
 
 
 def classes_table(results: Sequence[MethodReport]) -> Table:
-    interval = _("95 percent interval")
+    interval = interval_title()
     columns = [Column(_("Method")), Column(_("Class")), Column(_("Texts"), "count")]
     columns += percentages(_("Precision"), interval, _("Recall"), interval, _("F"), interval)
     rows: list[list[Value]] = []
     for result in results:
         scores, name = result.scores, method_name(result.method)
+        lines: list[tuple[str, int, ClassScores | Scores, str]]
         lines = [(label_name(each.label), each.support, each, "") for each in scores.classes]
-        for title, size, source, prefix in [*lines, (_("Macro average"), scores.n, scores, "macro_")]:
+        lines.append((_("Macro average"), scores.n, scores, "macro_"))
+        for title, size, source, prefix in lines:
             rows.append([name, title, size])
             for measure in (f"{prefix}precision", f"{prefix}recall", f"{prefix}f1"):
                 rows[-1] += [getattr(source, measure), interval_text(source.intervals[measure])]
@@ -89,7 +95,7 @@ def confusions_table(results: Sequence[MethodReport]) -> Table:
 
 def sources_table(results: Sequence[MethodReport]) -> Table:
     columns = [Column(_("Method")), Column(_("Gold label")), Column(_("Texts"), "count")]
-    columns += percentages(_("Accuracy"), _("95 percent interval"), _("Precision"), _("Recall"), _("F"), _("Macro F"))
+    columns += percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"), _("Macro F"))
     rows: list[list[Value]] = [
         [
             *(method_name(result.method), _(_SOURCE_NAMES[source]), s.n),

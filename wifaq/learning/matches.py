@@ -1,16 +1,9 @@
 """The rule classifier's matches as the expressions that an annotator would mark."""
 
-from wifaq.learning.settings import Settings
-from wifaq.polarity.classifier import LexiconClassifier
 from wifaq.polarity.explanation import Explanation, Match
-from wifaq.polarity.lexicon import Lexicon
 from wifaq.records import Expression, Intensity
 
 _INSIDE_THE_SPAN = ("negation", "double_negation", "reinforcement", "amplifier", "attenuator")
-
-
-def rule_classifier(lexicon: Lexicon, settings: Settings) -> LexiconClassifier:
-    return LexiconClassifier(lexicon, analyzer=settings.analyzer, **settings.rule_choices)
 
 
 def expressions_of(explanation: Explanation) -> tuple[Expression, ...]:
@@ -18,13 +11,13 @@ def expressions_of(explanation: Explanation) -> tuple[Expression, ...]:
     matches = [match for match in explanation.expressions if match.score]
     found: list[Expression] = []
     for place, match in enumerate(matches, 1):
-        # An operator that two matches share goes to the nearer, so that spans never overlap.
+        # An operator that two matches share goes to the first, so that spans never overlap.
         earliest = found[-1].end if found else 0
         latest = matches[place].start if place < len(matches) else len(explanation.text)
         start, end = match.start, match.end
-        for step in match.steps:
-            operator = None if step.operator is None else explanation.operators[step.operator]
-            if operator and operator.kind in _INSIDE_THE_SPAN and earliest <= operator.start < operator.end <= latest:
+        for operator in explanation.operators:
+            acts = operator.kind in _INSIDE_THE_SPAN and operator.scope_start <= match.start < operator.scope_end
+            if acts and earliest <= operator.start and operator.end <= latest:
                 start, end = min(start, operator.start), max(end, operator.end)
         found.append(Expression(start, end, "positive" if match.score > 0 else "negative", _intensity(match)))
     return tuple(found)

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from scoring.experiments.items import Item, examples_of
-from scoring.experiments.matches import expressions_of, rule_classifier
-from scoring.experiments.report import ExperimentReport, FieldGroup, Kind, MethodReport, Verdicts
 from wifaq.agreement.spans import score_spans
 from wifaq.errors import WifaqError
+from wifaq.learning.items import Item, examples_of
+from wifaq.learning.matches import expressions_of
 from wifaq.learning.metrics import scores
 from wifaq.learning.pacing import reported
+from wifaq.learning.report import ExperimentReport, FieldGroup, Kind, MethodReport, Verdicts
 from wifaq.learning.results import MethodResult, Term
+from wifaq.learning.rules import rule_classifier
 from wifaq.learning.settings import LEARNED, PAPER_METHODS, SKCM_METHODS, Method, Settings, checked_methods
 from wifaq.polarity.experiments import paper_experiments
 from wifaq.polarity.explanation import Explanation
@@ -20,6 +21,7 @@ from wifaq.progress import Progress, part, silent
 from wifaq.translation import gettext as _
 
 DEFAULT_METHODS: tuple[Method, ...] = ("lexicon", "tf", "skcm", "skcm-tf")
+TRACED: tuple[Method, ...] = ("lexicon", "best")  # the rule classifier's trace helps to explain these
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,8 @@ def conduct(study: Study, progress: Progress = silent, *, explain: bool = False)
     findings = Findings(report, verdicts)
     if study.kind == "skcm":
         report.statistics = corpus_statistics(scored, study.settings, study.lexicon)
-    has_expressions = any(item.expressions for item in study.items)
-    if "lexicon" in study.methods and (explain or has_expressions):
+    has_expressions = "lexicon" in study.methods and any(item.expressions for item in study.items)
+    if has_expressions or (explain and any(method in TRACED for method in study.methods)):
         classifier = rule_classifier(study.lexicon, study.settings)
         traces = [classifier.explain(item.text) for item in reported(study.items, part(progress, 0.85, 1))]
         findings.reasons["lexicon"] = traces
