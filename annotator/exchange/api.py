@@ -89,5 +89,5 @@ def export(request: Request, slug: str) -> HttpResponseBase:
     """Everyone's annotations, a gold version, or the whole project, as a file."""
     project = access_to(signed_in(request), slug, Need.REVIEW).project
     wanted = query(request, ExportQuery)
-    gold = gold_version(project, None if wanted.gold == "latest" else int(wanted.gold)) if wanted.gold else None
+    gold = gold_version(project, int(wanted.gold) if wanted.gold[0].isdigit() else None) if wanted.gold else None
     return download(*export_file(project, wanted.format, gold, anonymous=wanted.anonymous))

@@ -71,6 +71,13 @@ def test_a_choice_that_does_not_fit_is_explained_on_the_preview(cast, query):
     assert page.status_code == 200 and page.context["problem"] and "Undo my choices" in page.text
 
 
+@pytest.mark.parametrize("path", ["/", ".", "../../a.txt", "a.ann", "a.zip", "a.xlsx", "x" * 300])
+def test_any_name_for_a_file_gives_a_page(cast, path):
+    file = SimpleUploadedFile("a.txt", "نص".encode())
+    page = cast.client(cast.manager).post(cast.url("import/"), {"files": file, "paths": path}, follow=True)
+    assert page.status_code == 200 and all(name.startswith("scratch/upload-") for name in files_under("scratch"))
+
+
 def test_an_upload_opens_only_through_its_own_project(cast, elsewhere):
     address = send(cast, {"a.txt": "سري"}).url
     stolen = address.replace(cast.project.slug, elsewhere.slug)
