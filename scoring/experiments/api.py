@@ -1,7 +1,7 @@
 """Experiments and trained models for scripts."""
 
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -35,7 +35,7 @@ class ListedExperiment(Struct):
     gold: Annotated[int | None, Meta(description="Null where the documents' own labels were scored.")]
     n: int
     methods: list[str]
-    settings: dict[str, object]
+    settings: dict[str, Any]
     lexicon: Annotated[str, Meta(description="Empty for the default lexicon.")]
     learned_left_out: int
     trained_on: Annotated[str, Meta(description="Empty for cross-validation.")]
@@ -68,7 +68,7 @@ class ListedModel(Struct):
     gold: int | None
     uploaded_as: str
     examples: dict[str, int]
-    settings: dict[str, object]
+    settings: dict[str, Any]
     created_at: datetime
 
 

@@ -60,3 +60,11 @@ def test_the_pages_load_without_scikit_learn(command_environment):
     )
     environment = {**command_environment, "DJANGO_SETTINGS_MODULE": "tests.settings"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "[]\n"
+
+
+def test_the_schema_describes_the_routes(cast):
+    schema = cast.client(cast.manager).get("/api/schema/", headers={"accept": "application/json"}).json()
+    assert "post" in schema["paths"]["/api/projects/{slug}/experiments/run/"]
+    assert {"results", "curve", "experiment"} <= schema["components"]["schemas"]["ExperimentDetail"][
+        "properties"
+    ].keys()
