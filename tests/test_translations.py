@@ -1,0 +1,45 @@
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+ROOT = Path(__file__).parent.parent
+CATALOGUE = Path("locale/ar/LC_MESSAGES/django.po")
+SOURCES = ("annotator", "corpora", "scoring", "templates", "wifaq", "wifaq_site")
+PLACEHOLDER_TAG_OR_OPTION = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf%]|</?[a-z][^>]*>|--[a-z-]+")
+
+
+def messages(root):
+    with (root / CATALOGUE).open("rb") as file:
+        return [message for message in read_po(file, abort_invalid=True) if message.id]
+
+
+def fixed_parts(text):
+    return Counter(PLACEHOLDER_TAG_OR_OPTION.findall(text))
+
+
+def test_every_message_is_translated():
+    assert [message.id for message in messages(ROOT) if message.fuzzy or not message.string] == []
+
+
+def test_translations_keep_their_placeholders_tags_and_options():
+    assert [message.id for message in messages(ROOT) if fixed_parts(message.string) != fixed_parts(message.id)] == []
+
+
+@pytest.mark.skipif(not shutil.which("xgettext"), reason="extracting messages needs xgettext, from GNU gettext")
+def test_the_catalogue_has_every_message_of_the_source(tmp_path, command_environment):
+    # makemessages writes beside the templates and into LOCALE_PATHS, so it gets a copy and no settings.
+    for name in SOURCES:
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__", "data"))
+    (tmp_path / "locale").mkdir()
+    command = [sys.executable, "-m", "django", "makemessages", "--locale", "ar"]
+    subprocess.run(command, cwd=tmp_path, env=command_environment, check=True)
+
+    found = {(message.context, message.id) for message in messages(tmp_path)}
+    assert {(None, "Sign in to Wifaq"), (None, "Weak positive")} <= found  # a template's and the library's
+    assert found - {(message.context, message.id) for message in messages(ROOT)} == set()
