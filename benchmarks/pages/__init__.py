@@ -1,0 +1,1 @@
+"""The time of every page, API route and command, and of a key press."""

@@ -1,0 +1,66 @@
+"""The time and the peak memory of each `wifaq` command."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.harness.output import note
+from benchmarks.harness.server import Server
+from benchmarks.harness.timing import timed
+from benchmarks.harness.wifaq_server import COMMAND
+from wifaq_site.cli import COMMANDS
+
+FILE = "workload.jsonl"
+ARGUMENTS = {
+    "user": "someone",
+    "export": "bench -o exported.jsonl",
+    "agreement": "--project bench",
+    "segment": FILE,
+    "classify": f"{FILE} --json",
+    "evaluate": "--project bench --method lexicon --method tf --folds 2",
+    "backup": "backup.zip",
+    "import": f"again {FILE}",
+    "restore": "backup.zip --yes",
+}
+ENDLESS = ("serve", "worker")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def time_commands(server: Server, corpus: bytes) -> dict[str, Run]:
+    """In the data folder of a site that has stopped."""
+    if forgotten := COMMANDS.keys() - {*ARGUMENTS, *ENDLESS}:
+        raise LookupError(f"No arguments are given for {', '.join(forgotten)}")
+    (server.folder / FILE).write_bytes(corpus)
+    return {f"{name} {arguments}": _run(server, name, *arguments.split()) for name, arguments in ARGUMENTS.items()}
+
+
+def help_seconds(server: Server) -> float:
+    return median(_run(server, "--help").seconds for _ in range(5))
+
+
+def _run(server: Server, *arguments: str) -> Run:
+    with ThreadPoolExecutor(1) as pool:
+        started, process = timed(lambda: server.launch(*COMMAND, *arguments, keep_output=False))
+        peak = pool.submit(_peak_bytes, psutil.Process(process.pid))
+        seconds = started + timed(lambda: server.finish(process))[0]
+    run = Run(seconds, peak.result() / 1e6)
+    note(*arguments, run)
+    return run
+
+
+def _peak_bytes(process: psutil.Process) -> int:
+    """Sampled, since the kernel's own figure for a child starts at the size of its parent."""
+    peak = 0
+    with suppress(psutil.NoSuchProcess):
+        while True:
+            time.sleep(0.05)
+            peak = max(peak, process.memory_info().rss)
+    return peak

@@ -1,0 +1,1 @@
+"""Wifaq beside Label Studio, doccano and Potato."""
