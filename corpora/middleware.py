@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from corpora.error_pages import error_page
+from corpora.error_pages import bad_request, error_page
 from corpora.errors import explain
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -24,8 +24,9 @@ def private_pages(get_response: Handler) -> Handler:
 
     def handle(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            raise BadRequest  # PostgreSQL cannot even compare such text
-        response = get_response(request)
+            response = bad_request(request, BadRequest())  # PostgreSQL cannot even compare such text
+        else:
+            response = get_response(request)
         response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.setdefault("Cache-Control", "private, no-store")
         return response
