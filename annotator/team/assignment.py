@@ -31,7 +31,8 @@ def deal(project: Project) -> None:
         return
     team = list(project.members.annotators().values_list("pk", flat=True))
     assignments = Assignment.objects.filter(member__project=project)
-    _unfinished(project, assignments.exclude(member__in=team)).delete()
+    # An author from an archive has no account until invited, and keeps their share for that day.
+    _unfinished(project, assignments.exclude(member__in=team).exclude(member__user=None)).delete()
     holders, load = defaultdict(set), Counter[int]()
     for member, document in assignments.values_list("member", "document"):
         holders[document].add(member)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -53,8 +53,13 @@ class HandOverForm(forms.Form):
 
     def __init__(self, project: Project, data: Any = None) -> None:
         super().__init__(data)
-        for name in ("giver", "taker"):
-            self.fields[name].queryset = project.members.annotators()  # type: ignore[attr-defined]
+        for name, members in (("giver", _holders(project)), ("taker", project.members.annotators())):
+            self.fields[name].queryset = members  # type: ignore[attr-defined]
+
+
+def _holders(project: Project) -> QuerySet[Member]:
+    members = project.members.annotate(documents=Count("assignments")).order_by("pk")
+    return members.filter(Q(is_annotator=True) | Q(documents__gt=0))
 
 
 @project_view(Need.MANAGE)
@@ -117,7 +122,7 @@ def assignment(request: HttpRequest, access: Access) -> HttpResponse:
             deal_afresh(form.save())
         messages.success(request, _("The work has been shared out."))
         return redirect("assignment", project.slug)
-    loads = project.members.annotators().annotate(documents=Count("assignments"))
+    loads = _holders(project)
     return project_page(
         request, access, "team/assignment.html", form=form, hand_over=HandOverForm(project), loads=loads
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 from rest_framework.decorators import api_view
@@ -96,6 +97,7 @@ def _reviewer(request: Request, slug: str) -> Access:
     return access_to(signed_in(request), slug, Need.REVIEW)
 
 
+@extend_schema(operation_id="projects_experiments_list")
 @documented(response=ExperimentList)
 @api_view(["GET"])
 def experiments(request: Request, slug: str) -> Response:

@@ -103,6 +103,17 @@ def test_changing_the_plan_and_handing_over_keep_what_people_have_done(cast):
     assert tallies(cast) == {"first": (1, 1), "second": (0, 3)}
 
 
+def test_an_author_without_an_account_keeps_their_share_until_it_is_handed_over(cast):
+    cast.add_segments("أ", "ب")
+    share(cast, "some", each=1)
+    author, before = cast.member(cast.second), held()
+    cast.project.members.filter(pk=author.pk).update(user=None, is_annotator=False)  # as an archive leaves them
+    third = join(cast, "third")
+    assert held() == before
+    cast.client(cast.manager).post(cast.url("team/assignment/"), {"giver": author.pk, "taker": cast.member(third).pk})
+    assert len(offered(cast, third)) == 1
+
+
 def test_a_trainee_sees_the_reference_and_their_kappa_only_after_the_round(cast):
     *training, real = cast.add_segments("رائع", "سيئ", "عادي", "حقيقي")
     for segment, reference in zip(training, ("positive", "negative", "neutral"), strict=True):

@@ -68,7 +68,7 @@ def test_a_worker_killed_during_an_import_leaves_nothing_and_is_replaced(lab):
 
 def start_experiment(lab):
     lab.outcome(lab.start_import(table(3000, labelled=True)))
-    job = lab.call("manager", "POST", "experiments/", json=EXPERIMENT).json()["id"]
+    job = lab.call("manager", "POST", "experiments/run/", json=EXPERIMENT).json()["id"]
     eventually(lambda: lab.job(job)["state"] == "running")
     return job
 

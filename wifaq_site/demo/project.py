@@ -8,11 +8,14 @@ from corpora.members import add_member
 from corpora.models import Project, User
 from corpora.projects.services import create_project
 from corpora.sweeping import discard_project
+from scoring.experiments.running import queue_first_experiment
+from scoring.lexicons.services import copy_default
 from wifaq.errors import WifaqError
 from wifaq_site.demo.corpus import demo_documents
+from wifaq_site.demo.markup import ADJUDICATOR, ANNOTATORS
 from wifaq_site.home import kept_secret
 
-ACCOUNTS = {"manager": "manager", "annotator1": "annotator", "annotator2": "annotator", "adjudicator": "adjudicator"}
+ACCOUNTS = {"manager": "manager", **dict.fromkeys(ANNOTATORS, "annotator"), ADJUDICATOR: "adjudicator"}
 DESCRIPTION = (
     "Reviews and debate turns, written and labelled by a language model to show how Wifaq works. "
     "No figure from this project is a result."
@@ -42,4 +45,6 @@ def _fill(project: Project, password: str) -> None:
             raise WifaqError(f"The demo needs the user name “{user}”, which belongs to someone else.")
         project.members.filter(name=name).update(user=user)
         add_member(project, user, [role])
-    freeze(project, frozen_by="adjudicator")
+    freeze(project, frozen_by=ADJUDICATOR)
+    copy_default(project, user=None)
+    queue_first_experiment(project)
