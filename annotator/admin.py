@@ -32,6 +32,12 @@ class CaseAdmin(admin.ModelAdmin[Any]):
         )
         return rows.select_related("segment__project").prefetch_related("segment__annotations__member")
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        try:
+            return super().get_object(request, object_id, from_field)
+        except OverflowError:  # Django checks a key's range only where it is not a relation
+            return None
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:

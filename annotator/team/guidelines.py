@@ -22,5 +22,5 @@ def guidelines(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 @project_view(Need.REVIEW)
 def withdraw_example(request: HttpRequest, access: Access, segment_id: int) -> HttpResponse:
-    Example.objects.filter(segment__project=access.project, pk=segment_id).update(shown=False)
+    Example.objects.filter(segment__in=access.project.segments.filter(pk=segment_id)).update(shown=False)
     return redirect("guidelines", access.project.slug)
