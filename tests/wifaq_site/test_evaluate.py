@@ -82,6 +82,12 @@ def test_whole_documents_and_annotators_columns(tmp_path, corpus):
     assert "left out: 2" in run(labelled_twice, "--method", "lexicon").stderr
 
 
+def test_whole_documents_from_standard_input():
+    arguments = ["evaluate", "-", "--input-format", "csv", "--level", "document", "--method", "lexicon", "--json"]
+    outcome = CliRunner().invoke(main, arguments, input="text,label\nرائع,positive\nممل,positive\n")
+    assert json.loads(outcome.stdout)["results"][0]["accuracy"] == 0.5
+
+
 def test_mistakes_get_a_message(tmp_path, corpus):
     unlabelled = write(tmp_path / "plain.csv", [("الفيلم رائع",)], ("text",))
     one_class = write(tmp_path / "one.csv", reviews()[:10])

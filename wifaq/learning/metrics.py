@@ -21,7 +21,7 @@ _Z = 1.959963984540054
 _RESAMPLES = 1000
 
 
-class Confusion(Struct):
+class ConfusionMatrix(Struct):
     """Rows are gold and columns are predictions, both in the order of `labels`."""
 
     labels: list[str]
@@ -52,7 +52,7 @@ class Scores(Struct):
     balanced_accuracy: float | None
     undetermined: float | None
     classes: list[ClassScores]
-    confusion: Confusion
+    confusion: ConfusionMatrix
     intervals: dict[str, Interval | None]
 
 
@@ -66,12 +66,12 @@ class PairedTest(Struct):
     p_value: float | None
 
 
-def confusion(gold: Sequence[str], predicted: Sequence[str | None]) -> Confusion:
+def confusion(gold: Sequence[str], predicted: Sequence[str | None]) -> ConfusionMatrix:
     pairs = Counter(zip(gold, predicted, strict=True))
     used = {label for pair in pairs for label in pair if label is not None}
     labels: list[str] = [label for label in POLARITIES if label in used]
     labels += sorted(used.difference(labels))
-    return Confusion(
+    return ConfusionMatrix(
         labels, [[pairs[row, column] for column in labels] for row in labels], [pairs[row, None] for row in labels]
     )
 

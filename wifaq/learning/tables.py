@@ -6,7 +6,7 @@ from itertools import zip_longest
 from wifaq.agreement.spans import SpanScores
 from wifaq.formats.grid import write_csv
 from wifaq.learning.items import Item
-from wifaq.learning.metrics import ClassScores, Confusion, Interval, PairedTest, Scores, wilson
+from wifaq.learning.metrics import ClassScores, ConfusionMatrix, Interval, PairedTest, Scores, wilson
 from wifaq.learning.report import FieldGroup, MethodReport, Verdicts
 from wifaq.learning.results import Term
 from wifaq.learning.settings import SKCM_METHODS, method_name
@@ -72,7 +72,7 @@ def classes_table(results: Sequence[MethodReport]) -> Table:
     return Table("classes", _("Each class, and the macro average"), columns, rows, note)
 
 
-def confusion_grid(confusion: Confusion) -> tuple[list[str], list[list[int]]]:
+def confusion_grid(confusion: ConfusionMatrix) -> tuple[list[str], list[list[int]]]:
     """The predicted labels and the counts, with a column for the undetermined where there are any."""
     if not any(confusion.undetermined):
         return confusion.labels, confusion.matrix

@@ -131,9 +131,10 @@ def _lexicon(paths: Sequence[str]) -> "Lexicon | None":
 def _items(paths: Sequence[str], reading: "ReadOptions", level: "Level") -> "list[Item]":
     from wifaq.learning.items import labelled_items, settle
 
-    corpus = read_paths(paths, reading, label_level="segment")
+    # A file may hold both kinds of label. Standard input can be read only once.
+    corpus = read_paths(paths, reading, label_level=level if "-" in paths else "segment")
     documents, counts = corpus.documents, corpus.counts
-    if level == "document" and not counts.document_labels:
+    if level == "document" and not counts.document_labels and (counts.gold or counts.labels):
         documents = read_paths(paths, reading, label_level="document").documents
     elif level == "segment" and counts.labels and not counts.gold:
         left_out = settle(documents)

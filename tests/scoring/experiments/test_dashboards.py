@@ -8,7 +8,7 @@ from annotator.gold.freezing import freeze
 from corpora.members import add_member
 from corpora.projects.services import create_project
 from scoring.experiments.store import Stored
-from tests.reviews import annotated, evaluate, finished, reviews, with_gold
+from tests.reviews import TOPICS, annotated, evaluate, finished, imported, reviews, with_gold
 from wifaq.records import Document, Expression
 
 PAGES = ("", "leaderboard/", "papers/", "models/", "1/", "1/breakdowns/", "1/words/", "1/gold-errors/", "1/record/")
@@ -163,6 +163,19 @@ def test_the_skcm_papers_tables_take_corpora_of_several_projects(cast, client):
     assert context["terms"][0].rows[0][1::2] == [6, -6]  # each opinion word is in six texts
     assert other.experiments.count() == 1
     assert cast.client(cast.manager).get(job.result_url).status_code == 404
+
+
+def test_three_class_gold_has_every_page(cast, client):
+    neutral = [imported(f"وصل {topic} يوم {day}", "neutral") for topic in TOPICS for day in ("الأحد", "السبت")]
+    cast.store(*(imported(*review) for review in reviews()), *neutral)
+    experiment = evaluate(cast, ["lexicon", "best"])
+    assert {client.get(cast.url(f"evaluation/{page}")).status_code for page in PAGES} == {200}
+    page = client.get(experiment.get_absolute_url())
+    assert "never answers neutral" in page.text
+    assert ["Lexicon classifier", "Neutral", 0, 0, 0, 12] in page.context["counts"].rows
+    cell = client.get(cast.url("evaluation/1/texts/?method=best&gold=neutral&predicted=neutral"))
+    assert len(cell.context["texts"]) == 12
+    assert "How the rules read it" in cell.text
 
 
 def test_the_learning_curve_ends_at_the_cross_validated_score(cast, client, experiment):
