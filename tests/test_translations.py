@@ -3,10 +3,15 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from babel.messages.pofile import read_po
+from django.contrib.auth.password_validation import MinimumLengthValidator
+from django.core.exceptions import ValidationError
+from django.utils.formats import date_format
+from django.utils.translation import override
 
 ROOT = Path(__file__).parent.parent
 CATALOGUE = Path("locale/ar/LC_MESSAGES/django.po")
@@ -23,12 +28,18 @@ def fixed_parts(text):
     return Counter(PLACEHOLDER_TAG_OR_OPTION.findall(text))
 
 
+def forms(text):
+    """The one form of an ordinary message, or the several of a plural."""
+    return [text] if isinstance(text, str) else list(text)
+
+
 def test_every_message_is_translated():
-    assert [message.id for message in messages(ROOT) if message.fuzzy or not message.string] == []
+    assert [message.id for message in messages(ROOT) if message.fuzzy or not all(forms(message.string))] == []
 
 
 def test_translations_keep_their_placeholders_tags_and_options():
-    assert [message.id for message in messages(ROOT) if fixed_parts(message.string) != fixed_parts(message.id)] == []
+    pairs = [(forms(message.id)[-1], form) for message in messages(ROOT) for form in forms(message.string)]
+    assert [source for source, translation in pairs if fixed_parts(source) != fixed_parts(translation)] == []
 
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="extracting messages needs xgettext, from GNU gettext")
@@ -43,3 +54,16 @@ def test_the_catalogue_has_every_message_of_the_source(tmp_path, command_environ
     found = {(message.context, message.id) for message in messages(tmp_path)}
     assert {(None, "Sign in to Wifaq"), (None, "Weak positive")} <= found  # a template's and the library's
     assert found - {(message.context, message.id) for message in messages(ROOT)} == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("DATETIME_FORMAT", "4 مارس 2025، 15:06"), ("SHORT_DATETIME_FORMAT", "2025/03/04 15:06")]
+)
+def test_arabic_dates_are_not_in_american_order(name, expected):
+    with override("ar"):
+        assert date_format(datetime(2025, 3, 4, 15, 6, tzinfo=UTC), name) == expected
+
+
+def test_a_short_password_is_refused_in_arabic():
+    with override("ar"), pytest.raises(ValidationError, match="قصيرة"):
+        MinimumLengthValidator().validate("short")

@@ -2,9 +2,11 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from corpora.models import FailedSignIn, User
 
@@ -35,6 +37,12 @@ class NewAccountForm(UserCreationForm[User]):
 
 
 class PreferencesForm(forms.ModelForm[User]):
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        required=False,
+        choices=[("", User.Theme.SYSTEM.label), *settings.LANGUAGES],
+    )
+
     class Meta:
         model = User
         fields = ["language", "theme"]

@@ -21,6 +21,8 @@ def as_html(markdown: str) -> SafeString:
     parser = MarkdownIt("js-default")  # no raw HTML, no script links
     tokens = parser.parse(markdown)
     for token in tokens:
-        if token.nesting == 1 and (token.level == 0 or token.tag in ("td", "th")):
+        if token.tag == "th":
+            token.attrs = {}  # a table takes its direction from the cells that have none of their own
+        elif token.nesting == 1 and (token.level == 0 or token.tag == "td"):
             token.attrs = {"dir": "auto"}  # and no inline alignment style, which the security policy would refuse
     return SafeString(parser.renderer.render(tokens, parser.options, {}))

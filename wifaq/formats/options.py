@@ -3,9 +3,11 @@
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from wifaq.errors import WifaqError
 from wifaq.records import Document
+from wifaq.translation import gettext as _
 
 # What a file's label may be mapped to. The four classes matter for spans only; on a whole text they give their sign.
 Meaning = Literal[
@@ -50,7 +52,7 @@ class Note(Struct):
     first: str
 
     def __str__(self) -> str:
-        return f"{self.message} ({self.count}; {self.first})"
+        return _("%(message)s (%(count)s; %(first)s)") % asdict(self)
 
 
 class RawLabel(Struct):

@@ -23,6 +23,7 @@ _LATEX_ESCAPES = str.maketrans(
 )
 _ARABIC_RUN = regex.compile(r"\p{Arabic}(?:[\p{Arabic}\p{M}\d ،؛؟ـ]*[\p{Arabic}\p{M}؟])?")
 _BREAKS = regex.compile(r"[\s\p{Cc}]+")
+_DIRECTION_MARKS = regex.compile(r"\p{Bidi_Control}")  # Arabic headings have some; LaTeX's fonts do not
 _MARKDOWN_SPECIAL = regex.compile(r"[\\`*_\[\]<>|&~#$]")
 
 
@@ -33,7 +34,7 @@ def to_csv(table: Table) -> bytes:
 
 
 def _latex(content: str) -> str:
-    escaped = _BREAKS.sub(" ", content).translate(_LATEX_ESCAPES)
+    escaped = _BREAKS.sub(" ", _DIRECTION_MARKS.sub("", content)).translate(_LATEX_ESCAPES)
     return _ARABIC_RUN.sub(lambda run: rf"\foreignlanguage{{arabic}}{{{run[0]}}}", escaped)
 
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from wifaq.errors import WifaqError
 from wifaq.reporting.render import download, to_csv, to_html, to_latex, to_markdown, to_svg
@@ -29,6 +30,10 @@ def test_cells_are_formatted_by_column_and_never_show_nan():
 def test_csv_has_raw_values_and_no_formulas():
     rows = list(csv.reader(to_csv(TABLE).decode("utf-8-sig").splitlines()))
     assert rows[1:3] == [["رائع جدا", "12345", "-0.123456", "0.5"], ["'" + AWKWARD, "0", "", ""]]
+
+
+def test_latex_drops_the_direction_marks_of_an_arabic_heading():
+    assert r"\caption{\foreignlanguage{arabic}{ثقة} 95\%}" in to_latex(replace(TABLE, title="ثقة \u200e95%"))
 
 
 def test_latex_escapes_text_and_marks_arabic():
