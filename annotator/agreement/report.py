@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from annotator.agreement.counted import closing_time
 from annotator.agreement.measuring import CountedWork, ProjectResults
-from annotator.agreement.prepared import offer_file
 from annotator.agreement.rounds import has_new_work, open_round
 from annotator.agreement.tables import independence_counts, independence_tables, round_of, rounds_table
+from annotator.exchange.prepared import offer_file
 from corpora.jobs.services import Outcome
 from corpora.models import Job, Project
 from wifaq.agreement import report, tables

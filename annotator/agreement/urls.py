@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.agreement import api, prepared, views
+from annotator.agreement import api, views
 
 pages = [
     path("", views.labels, name="agreement"),
@@ -12,6 +12,5 @@ pages = [
 ]
 urlpatterns = [
     path("projects/<str:slug>/agreement/", include(pages)),
-    path("projects/<str:slug>/prepared/<str:token>/<str:filename>", prepared.prepared_file, name="prepared-file"),
     path("api/projects/<str:slug>/agreement/", api.agreement, name="api-agreement"),
 ]

@@ -6,9 +6,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotator.exchange.exporting import ARCHIVE, chunks_of, export_file
+from annotator.exchange.exporting import ARCHIVE, export_file
 from annotator.exchange.jobs import start_export
-from annotator.exchange.scratch import Scratch
 from annotator.gold.store import gold_version
 from corpora.access import Access, Need, project_page, project_view
 from corpora.downloads import download
@@ -31,8 +30,6 @@ class ExportForm(forms.Form):
     gold = forms.IntegerField(label=_("Gold version"), required=False, min_value=1, max_value=2**31 - 1)
     format = forms.CharField(label=_("Format"), required=False)
     anonymous = forms.BooleanField(required=False)
-    prepared = forms.CharField(required=False)  # the token and the name of a file that a job has made
-    name = forms.CharField(required=False, max_length=250)
 
 
 @project_view(Need.REVIEW)
@@ -51,13 +48,5 @@ def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
         chosen=gold,
         versions=access.project.gold_standards.all(),
         formats=[(export, _HINTS.get(name, "")) for name, export in FORMATS.items()],
-        prepared=wanted["prepared"] and wanted["name"],
         is_empty=not access.project.documents.published().exists(),
     )
-
-
-@project_view(Need.REVIEW)
-def prepared_export(request: HttpRequest, access: Access) -> HttpResponseBase:
-    wanted = valid(ExportForm(request.GET))
-    file = Scratch("export", access.project.pk).open(wanted["prepared"])
-    return download(chunks_of(file), wanted["name"], "application/octet-stream")

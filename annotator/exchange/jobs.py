@@ -3,12 +3,12 @@
 from typing import IO, Any
 
 import msgspec
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotator.exchange.archive.restoring import restore_project
 from annotator.exchange.exporting import export_file
 from annotator.exchange.importing import import_notes
+from annotator.exchange.prepared import offer_file
 from annotator.exchange.scratch import Scratch
 from annotator.exchange.storing import store_documents
 from annotator.exchange.uploads import drop_upload, kept_upload
@@ -48,8 +48,7 @@ def run_export(job: Job, progress: Progress, format_name: str, gold: int | None,
     version = gold_version(job.project, gold) if gold else None
     export = export_file(job.project, format_name, version, anonymous=anonymous, progress=progress)
     with export.as_temporary_file() as file:
-        prepared = {"prepared": Scratch("export", job.project.pk).keep(file), "name": export.filename}
-    return Outcome(reverse("export", args=[job.project.slug], query=prepared))
+        return offer_file(job.project, export.filename, file)
 
 
 def start_restore(user: User, filename: str, content: IO[bytes], name: str) -> Job:

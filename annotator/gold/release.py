@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from django.utils.translation import gettext as _
 
-from annotator.agreement.prepared import offer_file
+from annotator.exchange.prepared import offer_file
 from annotator.gold.data_card import data_card
 from annotator.gold.items import Item, items_of
 from annotator.gold.papers import Papers, papers_of, pseudonyms

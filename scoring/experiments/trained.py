@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from annotator.agreement.prepared import offer_file
+from annotator.exchange.prepared import offer_file
 from annotator.exchange.scratch import Scratch
 from corpora.jobs.services import Outcome, start_job
 from corpora.models import Job, Project, User

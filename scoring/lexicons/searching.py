@@ -41,13 +41,13 @@ def commonest_sources(lexicon: Lexicon) -> list[str]:
 def found_entries(
     lexicon: Lexicon, marks: set[str], *, q: str = "", class_code: str = "", source: str = ""
 ) -> list[tuple[int, Entry]]:
-    """With their positions, in alphabetical order; the very word that was sought comes first."""
+    """With their positions, in alphabetical order, emoji last; the very word that was sought comes first."""
     sought = fold(q).strip()
     found = [
-        (folded != sought, folded, position, entry)
+        (folded != sought, not folded[:1].isalpha(), folded, position, entry)
         for position, entry in enumerate(lexicon.entries)
         if (not class_code or entry.class_code == class_code)
         and (not source or (entry.learned_from in marks if source == LEARNED else entry.source == source))
         and sought in (folded := fold(entry.term))
     ]
-    return [(position, entry) for _inexact, _folded, position, entry in sorted(found)]
+    return [(position, entry) for *_order, position, entry in sorted(found)]

@@ -1,6 +1,7 @@
 """A file that a job has prepared, kept in the scratch folder for the project's reviewers to fetch."""
 
 from io import BytesIO
+from typing import IO
 
 from django.http import FileResponse, HttpRequest
 from django.urls import reverse
@@ -12,8 +13,8 @@ from corpora.jobs.services import Outcome
 from corpora.models import Project
 
 
-def offer_file(project: Project, filename: str, content: bytes) -> Outcome:
-    token = Scratch("prepared", project.pk).keep(BytesIO(content))
+def offer_file(project: Project, filename: str, content: bytes | IO[bytes]) -> Outcome:
+    token = Scratch("prepared", project.pk).keep(BytesIO(content) if isinstance(content, bytes) else content)
     note = _("%(file)s is ready. Continue to download it.") % {"file": filename}
     return Outcome(reverse("prepared-file", args=[project.slug, token, filename]), [note])
 
