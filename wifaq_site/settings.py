@@ -38,6 +38,7 @@ STORAGES = {
     "default": env.json("WIFAQ_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+AWS_S3_FILE_OVERWRITE = False  # as in a folder, a second file of one name must not replace the first
 
 SITE_URL = env.str("WIFAQ_URL", "").rstrip("/")
 ALLOWED_HOSTS = env.list("WIFAQ_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
