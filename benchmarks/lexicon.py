@@ -9,7 +9,7 @@ from pathlib import Path
 from wifaq.learning.metrics import Scores
 from wifaq.polarity.classifier import LexiconClassifier
 from wifaq.polarity.experiments import verdict_scores
-from wifaq.polarity.settings import RULES
+from wifaq.polarity.settings import PRESETS, RULES
 
 Rows = list[tuple[str, str]]
 
@@ -69,10 +69,12 @@ def report_rules(files: dict[str, Rows]) -> None:
     print("\nPoints of accuracy lost without each rule, on the development rows:\n")
     print(f"| Rule | {' | '.join(name.partition('/')[0] for name in files)} | Mean |")
     print("| --- " * (len(files) + 2) + "|")
-    complete = accuracies(LexiconClassifier())
+    default = accuracies(LexiconClassifier())
     for rule in RULES:
-        without = accuracies(LexiconClassifier(rules={rule: False}))
-        losses = [full - less for full, less in zip(complete, without, strict=True)]
+        is_default = rule in PRESETS["default"].rules
+        switched = accuracies(LexiconClassifier(rules={rule: not is_default}))
+        with_rule, without = (default, switched) if is_default else (switched, default)
+        losses = [full - less for full, less in zip(with_rule, without, strict=True)]
         print(f"| {rule} | {' | '.join(f'{loss:+.2f}' for loss in (*losses, sum(losses) / len(losses)))} |")
 
 

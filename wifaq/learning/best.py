@@ -29,6 +29,11 @@ _RUN_LENGTHS = (3, 4)
 _EDGE_WORDS = 6  # a verdict tends to open or close a text
 _OPENING_LETTERS = 60
 _FADING = 0.6  # of an opinion, with each other one between it and the edge of the text
+# The matches that get a sum of their own, each with its bit: the verdicts, and those with a step of these kinds.
+_TRAITS = {
+    trait: 1 << place
+    for place, trait in enumerate(("verdict", "amplifier", "attenuator", "contrast", "topics", "wishes", "ratings"))
+}
 
 
 class Block(IntEnum):
@@ -84,13 +89,17 @@ def _blocks(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Prog
 def _opinions(
     corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress
 ) -> tuple[Stream, Stream, NDArray[np.float64]]:
-    """The rule classifier's matches; their neighbours; and a row for each with its score, prior score and offset."""
-    classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer)
+    """The rule classifier's matches; their neighbours; and a row for each with its score, prior, offset and traits."""
+    classifier = LexiconClassifier(lexicon, analyzer=settings.analyzer).fit()
+    gives_verdict = classifier.scorer_.vocabulary.gives_verdict
     numbers = array("d")
 
     def names(text: str) -> Iterator[str]:
         for match in classifier.explain(text).expressions:
-            numbers.extend((match.score, match.prior, match.start))
+            traits = _TRAITS["verdict"] if match.entry and gives_verdict(match.entry.term) else 0
+            for step in match.steps:
+                traits |= _TRAITS.get(step.kind, 0)
+            numbers.extend((match.score, match.prior, match.start, traits))
             term = match.entry.term if match.entry else text[match.start : match.end]
             sign = "⊕" if match.score > 0 else "⊖"
             before = _WORD_OR_MARK.findall(text, max(match.start - _LONG_WORD, 0), match.start)
@@ -102,7 +111,7 @@ def _opinions(
     stream = Stream.of(map(names, reported(corpus.texts, progress)))
     stream = stream.renamed(map(fold, stream.terms))
     is_match = np.arange(len(stream.tokens)) % 3 == 0
-    return stream.where(is_match), stream.where(~is_match), np.asarray(numbers).reshape(-1, 3)
+    return stream.where(is_match), stream.where(~is_match), np.asarray(numbers).reshape(-1, 4)
 
 
 def _places(stream: Stream) -> tuple[Rows, Rows]:
@@ -120,7 +129,7 @@ def _letter_runs(counts: Counts, spellings: list[str]) -> Counts:
 
 def _rule_scores(expressions: Stream, opinions: NDArray[np.float64], words: Stream, negated: Rows) -> Counts:
     """Sums of the matches' scores, each about 1 in size, so that the SVM can weigh the rules anew."""
-    score, prior, offset = opinions.T
+    score, prior, offset, traits = opinions.T
     before, after = _places(expressions)
     matches, length = np.diff(expressions.bounds()), np.diff(words.bounds())
     spread = np.sqrt(matches + 1)
@@ -142,5 +151,7 @@ def _rule_scores(expressions: Stream, opinions: NDArray[np.float64], words: Stre
     for size in (2, 1, -1, -2):
         columns[f"{size} kept"] = total(score * (prior == size) * (score * size > 0)) / spread / 2
         columns[f"{size} reversed"] = total(score * (prior == size) * (score * size < 0)) / spread / 2
+    for trait, bit in _TRAITS.items():
+        columns[trait] = np.tanh(total(score * (traits.astype(np.int32) & bit > 0)) / 4)
     matrix = sparse.csr_array(np.column_stack(list(columns.values())).astype(np.float32))
     return Counts(matrix, list(columns).__getitem__)

@@ -27,6 +27,7 @@ Values = NDArray[np.float64]
 _TOLERANCE = 0.01  # a tenth of liblinear's own default
 _BEST_C = 0.045
 _MANY_TEXTS = 5000  # from here on, the terms of a single text would be most of a model's size
+_ENTRIES_PER_STEP = 1_000_000
 _KERNEL_STEPS_PER_TEXT = 200  # libsvm has no limit of its own, and may run for hours on unscaled weights
 
 
@@ -56,9 +57,21 @@ def fit(method: Method, features: Features, rows: Rows, labels: NDArray[np.str_]
         raise WifaqError(
             _("No term is left to learn from. Add texts, or switch off pruning and the removal of stop words.")
         )
-    counts = counts[:, columns]
+    counts = _narrowed(counts, columns)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # callers ask `converged`
         return Fitted(columns, make_pipeline(*steps).fit(counts, labels[rows]))
+
+
+def _narrowed(counts: sparse.csr_array, columns: Rows) -> sparse.csr_array:
+    """`counts[:, columns]` in the memory of `counts`, which it uses up: a copy would be the peak of a large run."""
+    places = np.full(counts.shape[1], -1, dtype=counts.indices.dtype)
+    places[columns] = np.arange(len(columns))
+    for start in range(0, counts.nnz, _ENTRIES_PER_STEP):
+        step = slice(start, start + _ENTRIES_PER_STEP)
+        counts.indices[step] = places[counts.indices[step]]
+        counts.data[step] *= counts.indices[step] >= 0
+    counts.eliminate_zeros()
+    return sparse.csr_array((counts.data, counts.indices, counts.indptr), shape=(counts.shape[0], len(columns)))
 
 
 def vocabulary(counts: sparse.csr_array, settings: Settings) -> Rows:

@@ -1,15 +1,22 @@
 """The rules that weigh an opinion by its place in the sentence: contrast, conditions, wishes, questions."""
 
+import re
+
 from wifaq.polarity.reading import Cue, Reading, apply
 from wifaq.polarity.vocabulary import CLAUSE, SENTENCE
 
-_BEFORE_CONTRAST = 0.5
+_BEFORE_CONTRAST = 0.75
+_COMPLAINT = -0.5  # of an unmet wish that names no quality: تحتاج الغرف إلى طلاء
 _UNASSERTED = 0.25
 _HEDGED = 0.5
 _UNMET = -0.5
 # Punctuation is scarce in Arabic, so a marker's clause also ends after this many words.
 _CLAUSE_WORDS = 5
 _SENTENCE_WORDS = 15
+# Three words or more: fewer are a title, a name or the writer's own emphasis.
+_QUOTATION = re.compile('["“«][^"“”«»]*["”»]')
+_QUOTED_WORDS = 3
+_QUOTED = 0.25
 
 # role: (rule, factor for praise, factor for criticism)
 _MOODS = {
@@ -37,7 +44,18 @@ def weigh_clauses(reading: Reading, rules: frozenset[str]) -> None:
         if cue.role.name != "contrast":
             rule, praise, criticism = _MOODS[cue.role.name]
             if rule in rules:
-                _weigh(reading, cue, rule, reading.reach(cue.last, 1, _CLAUSE_WORDS, CLAUSE), praise, criticism)
+                clause = reading.reach(cue.last, 1, _CLAUSE_WORDS, CLAUSE)
+                _weigh(reading, cue, rule, clause, praise, criticism)
+                if cue.role.name == "unmet_wish" and reading.matches.keys().isdisjoint((cue.first, *clause)):
+                    apply(reading.add_match(cue.first, cue.last, None, 0.0), rule, "+", _COMPLAINT)
         elif "contrast" in rules:
             before = reading.reach(cue.first, -1, _SENTENCE_WORDS, SENTENCE)
             _weigh(reading, cue, "contrast", before, _BEFORE_CONTRAST, _BEFORE_CONTRAST)
+
+
+def weigh_quotations(reading: Reading) -> None:
+    """Quoted opinions are someone else's."""
+    for quotation in _QUOTATION.finditer(reading.text):
+        if len(tokens := reading.tokens_in(*quotation.span())) >= _QUOTED_WORDS:
+            for position in reading.matches.keys() & tokens:
+                apply(reading.matches[position], "quotations", "×", _QUOTED)

@@ -58,6 +58,7 @@ class Operators(Struct, frozen=True, kw_only=True):
     false_negators: tuple[str, ...] = ()
     relative_heads: tuple[str, ...] = ()
     elatives: tuple[str, ...] = ()
+    verdicts: tuple[str, ...] = ()
     plain_words: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
 
@@ -82,6 +83,7 @@ OPERATOR_TITLES = {
     "false_negators": gettext_noop("Phrases whose negator does not negate"),
     "relative_heads": gettext_noop("Words after which ما is a pronoun"),
     "elatives": gettext_noop("Comparatives beside which ما does not negate"),
+    "verdicts": gettext_noop("Entries that give a verdict, rather than name a good or bad thing"),
     "plain_words": gettext_noop("Neutral words and phrases that look like opinion words"),
     "stop_words": gettext_noop("Stop words"),
 }

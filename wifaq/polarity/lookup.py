@@ -5,6 +5,7 @@ Unvowelled Arabic allows many false cuts (كتاب is not ك + تاب), so a cut
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from wifaq.polarity.lexicon import Entry
 from wifaq.text.affixes import EITHER, NOUN, VERB, Cut
@@ -15,9 +16,12 @@ from wifaq.text.spelling import loose_spellings, spelling_key, written_and_key
 
 _KINDS = {None: EITHER, "noun": NOUN, "adjective": NOUN, "adverb": NOUN, "verb": VERB}
 _PLAIN_ALEF = str.maketrans("أإآ", "ااا")
+_SAME_SOUNDS = (("ظ", "ض"), ("ض", "ظ"), ("ذ", "ز"), ("ذ", "د"))
 _CLITICS = re.compile("(?:[وف]?(?:[بك]?ال|لل)|و)(?=...)")
 _TELLING_SUFFIXES = ("ة", "ه", "ا", "ت", "وا", "نا", "ني", "تني", "يت", "يته", "يتها", "ين", "ون", "ها")
 _ENDING = re.compile("(?<=...)(?:ها|هم|نا|كم|ات|ين|ون|ان|ه|ة|ي|ك|ا|ت)$")
+
+_bare_term = lru_cache(maxsize=50_000)(bare)
 
 
 def _listed(word: str) -> str | None:
@@ -30,6 +34,14 @@ def _listed(word: str) -> str | None:
 
 def _is_word(word: str) -> bool:
     return bool(_listed(word) or _listed(_ENDING.sub("", word)))
+
+
+def _as_heard(key: str, term: str) -> list[str]:
+    """Spellings by ear: احلا for أحلى, فضيع for فظيع. Short words have too many neighbours."""
+    if len(key) < 4:
+        return []
+    spellings = [key.replace(letter, heard) for letter, heard in _SAME_SOUNDS if letter in key]
+    return [*spellings, key[:-1] + "ا"] if term.endswith("ى") else spellings
 
 
 def _is_another_word(letters: str, term: str) -> bool:
@@ -93,6 +105,12 @@ class Lookup:
             else:
                 self.exact.setdefault(key, []).append(entry)
         loose = {spelling: found for key, found in self.exact.items() for spelling in loose_spellings(key)}
+        loose |= {
+            spelling: found
+            for key, found in self.exact.items()
+            for spelling in _as_heard(key, found[0].term)
+            if spelling not in loose and not _listed(spelling)
+        }
         self.entries = {key: found for key, found in loose.items() if key not in plain} | self.exact
         verbs = [
             (term, entry)
@@ -109,17 +127,19 @@ class Lookup:
         self.stems = {*self.entries, *plain, *self._before_subject, *self._imperfect, *self._before_me}
 
     def _of_kind(self, stem: str, kinds: int) -> list[Entry]:
+        """Part of speech always chooses between a word's entries, but refuses them all only under its rule."""
         entries = self.entries.get(stem, [])
-        if self._by_part_of_speech:
-            return [entry for entry in entries if _KINDS[entry.part_of_speech] & kinds]
-        return entries
+        if not self._by_part_of_speech and len(entries) < 2:
+            return entries
+        fitting = [entry for entry in entries if _KINDS[entry.part_of_speech] & kinds]
+        return fitting if fitting or self._by_part_of_speech else entries
 
     def by_stem(self, written: str, stems: list[tuple[str, Cut]]) -> tuple[Entry | None, Cut] | None:
         """The first believable stem, with its entry or, for a word listed as neutral, without one."""
         for stem, cut in stems:
             if stem in self.entries:
                 for entry in self._of_kind(stem, cut.kinds):
-                    if _believable(written, stem, bare(entry.term), cut):
+                    if _believable(written, stem, _bare_term(entry.term), cut):
                         return entry, cut
             elif stem in self._plain and not cut.imperfect:
                 return None, cut
@@ -145,7 +165,7 @@ class Lookup:
         lemma = (start == 1 and self._listed_lemma(written)) or self._listed_lemma(word)
         if lemma and lemma not in (word, written) and len(word) > 2:
             for entry in self._of_kind(spelling_key(lemma), NOUN if start > 1 else EITHER):
-                if not _is_another_word(lemma, bare(entry.term)):
+                if not _is_another_word(lemma, _bare_term(entry.term)):
                     return entry
         if self._wildcards:
             forms = (key, key[start:])

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from wifaq.polarity.reading import Cue, Reading
 from wifaq.polarity.settings import Settings
-from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY
+from wifaq.polarity.vocabulary import CLAUSE, NO_BOUNDARY, Word
 
 _IMPERFECT_VERB = re.compile("(?!ال)[يتنا].*[^ة]")
 _RIGHT = ("negator", "fused_negator", "film_or_negator", "absence")
@@ -15,6 +15,9 @@ _CLEFT_PRONOUNS = ("هو", "هي")
 _THAN = ("من", "منه", "منها", "منهم", "منك", "منكم")
 _OBJECTS = ("", "ه", "ها", "هم", "ك", "كم")
 _PRIVATIVES = ("غير", "بلا", "بدون")
+_PAST_NEGATORS = ("لم", "ما")
+_HEIGHTENING = re.compile(r"(?: +\w++){0,5}? +(?:(?P<only>فحسب)|كهذ[اهي]|بمثل)\b")
+_ASIDES = ("للاسف", "وللاسف", "من", "الحمد", "شكرا")
 _ABSENCE_WINDOW = 2
 _LONGEST_CLAUSE = 20
 
@@ -51,7 +54,13 @@ def _negates(reading: Reading, cue: Cue, settings: Settings) -> bool:
     for position in reading.reach(cue.last, 1, 2, CLAUSE):
         if reading.words[position].key in reading.vocabulary.elatives and reading.key_at(position + 1) in _THAN:
             return False
-    return True
+    return not _heightens(reading, cue)
+
+
+def _heightens(reading: Reading, cue: Cue) -> bool:
+    """Whether a negation says “more than”: ليس ممتعا فحسب, and لم أستمتع بكتاب كهذا."""
+    found = _HEIGHTENING.match(reading.text, reading.span(cue.last, cue.last)[1])
+    return bool(found and (found["only"] or reading.words[cue.first].key in _PAST_NEGATORS))
 
 
 def _is_pronoun(reading: Reading, cue: Cue) -> bool:
@@ -90,9 +99,14 @@ def _ends_scope(reading: Reading, position: int, spent: bool) -> bool:
     word, before = reading.words[position], reading.key_at(position - 1)
     if before == "او" or word.key == "او" or (word.joined and word.definite and position - 1 in reading.matches):
         return False
-    if position in reading.matches and (not word.key.isalpha() or (word.role and word.role.name == "negator")):
-        return True  # an emoji, or a phrase with its own negator
+    if position in reading.matches and _stands_alone(word):
+        return True
     return word.joined or (spent and not (word.definite and position - 1 in reading.matches))
+
+
+def _stands_alone(word: Word) -> bool:
+    """Whether an expression that starts so is an emoji, an aside (للأسف, من أروع ما) or has its own negator."""
+    return not word.key.isalpha() or word.key in _ASIDES or (word.role is not None and word.role.name == "negator")
 
 
 def _cancels(reading: Reading, earlier: Scope, cue: Cue) -> bool:

@@ -1,5 +1,6 @@
 """One text while it is being scored: its words, its opinion expressions and its operators."""
 
+from bisect import bisect_left
 from itertools import accumulate, compress, count
 from operator import attrgetter
 
@@ -10,6 +11,7 @@ from wifaq.polarity.lexicon import Entry
 from wifaq.polarity.vocabulary import Phrase, Role, Vocabulary, Word
 
 _is_notable = attrgetter("notable")
+_IDLE_ROLES = ("plain", "opener")  # they take up words or mark a boundary, and no rule asks for them
 
 
 class Cue(Struct, gc=False):
@@ -24,6 +26,7 @@ class Cue(Struct, gc=False):
 class Reading:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         pieces = vocabulary.tokens.split(text, concurrent=False)  # releasing the GIL costs time
+        self.text = text
         self.vocabulary = vocabulary
         self.words: list[Word] = list(map(vocabulary.__getitem__, pieces[1::2]))
         self._edges = list(accumulate(map(len, pieces)))
@@ -33,6 +36,7 @@ class Reading:
         self.cues: dict[int, Cue] = {}  # the operators, by first token
         self.operators: list[Operator] = []  # those that acted
         self._find_cues()
+        self._in_order = len(self.matches)
 
     def _find_cues(self) -> None:
         words, taken, last = self.words, -1, len(self.words) - 1
@@ -45,7 +49,7 @@ class Reading:
             if continues and (longest := self._longest_phrase(word.phrases, first)):
                 taken, phrase = longest
                 role, entry = None if phrase.entry else phrase.role, phrase.entry
-            if role:
+            if role and (entry or role.name not in _IDLE_ROLES):
                 self.cues[first] = Cue(first, taken, role, entry)
             elif entry:
                 self.add_match(first, taken, entry, entry.prior)
@@ -65,11 +69,20 @@ class Reading:
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self._edges[2 * first], self._edges[2 * last + 1]
 
+    def tokens_in(self, start: int, end: int) -> range:
+        """The tokens that begin between two offsets."""
+        return range((bisect_left(self._edges, start) + 1) // 2, (bisect_left(self._edges, end) + 1) // 2)
+
     def add_match(self, first: int, last: int, entry: Entry | None, prior: float) -> Match:
         match = self.matches[first] = Match(self._edges[2 * first], self._edges[2 * last + 1], entry, prior, prior, [])
         self.last_token[first] = last
         self.first_token[last] = first
         return match
+
+    def sort_matches(self) -> None:
+        """Put the matches that rules have added into the order of the text."""
+        if len(self.matches) > self._in_order:
+            self.matches = dict(sorted(self.matches.items()))
 
     def add_operator(self, cue: Cue, kind: str, scope_first: int, scope_last: int) -> int:
         """Record that an operator acted; the result is its number for `apply`."""
@@ -99,7 +112,7 @@ class Reading:
 def apply(match: Match, kind: str, operation: Operation, amount: float, operator: int | None = None) -> None:
     """Change a score and keep the arithmetic."""
     score = match.score * amount if operation == "×" else match.score + amount
-    if score * 64 % 1:  # halves and quarters are exact already, and rounding is slow
+    if score * 512 % 1:  # halves and quarters are exact already, and rounding is slow
         score = round(score, 9)
     match.score = score
     match.steps.append(Step(kind, operation, amount, score, operator))

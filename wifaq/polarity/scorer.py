@@ -1,6 +1,6 @@
 """The rule classifier itself. Every score is worked out with its explanation, so the two cannot differ."""
 
-from wifaq.polarity import arithmetic, discourse, weights
+from wifaq.polarity import arithmetic, discourse, ratings, weights
 from wifaq.polarity.explanation import Explanation, Verdict
 from wifaq.polarity.negation import Scope, negation_scopes
 from wifaq.polarity.reading import Cue, Reading, apply
@@ -24,6 +24,11 @@ class Scorer:
         if reading.cues:
             self._apply_operators(reading)
             discourse.weigh_clauses(reading, rules)
+        if "quotations" in rules:
+            discourse.weigh_quotations(reading)
+        if "ratings" in rules:
+            ratings.add_ratings(reading)
+        reading.sort_matches()
         if rules:
             weights.weigh_words(reading, rules)
             weights.weigh_text(reading, rules)
@@ -34,7 +39,6 @@ class Scorer:
         )
 
     def _apply_operators(self, reading: Reading) -> None:
-        found = len(reading.matches)
         scopes = negation_scopes(reading, self.settings)
         intensifiers = reading.cues_of("amplifier", "attenuator")
         # An operator that is also in the lexicon is an opinion word where it has nothing to act on: نقص.
@@ -54,8 +58,6 @@ class Scorer:
         negated: set[int] = set()
         for scope in scopes:
             self._negate(reading, scope, negated)
-        if len(reading.matches) > found:
-            reading.matches = dict(sorted(reading.matches.items()))
 
     def _nearest(self, reading: Reading, cue: Cue) -> int | None:
         """The first token of the opinion expression nearest to an intensifier; the earlier of two as near."""

@@ -20,7 +20,7 @@ INTENSIFIER_EFFECTS: tuple[IntensifierEffect, ...] = get_args(IntensifierEffect)
 AGGREGATIONS: tuple[Aggregation, ...] = get_args(Aggregation)
 WINDOWS = (1, 2, 3, 4, 5)
 
-# What the default preset adds to the paper's method.
+# What may be added to the paper's method.
 RULES = {
     "clause_boundaries": gettext_noop("Operators stop at the end of their clause"),
     "false_negators": gettext_noop("ما and لا do not always negate"),
@@ -28,6 +28,7 @@ RULES = {
     "double_negation": gettext_noop("Two negations cancel out"),
     "emphatic_never": gettext_noop("أبدا without a negator does not negate"),
     "bare_negation": gettext_noop("A negation with no opinion word is a mild complaint"),
+    "faint_praise": gettext_noop("To deny a fault is faint praise"),
     "contrast": gettext_noop("What follows لكن outweighs what precedes it"),
     "concession": gettext_noop("What is conceded counts less"),
     "conditionals": gettext_noop("A condition counts less"),
@@ -36,8 +37,11 @@ RULES = {
     "questions": gettext_noop("Praise in a question counts less"),
     "part_of_speech": gettext_noop("An entry matches only its own part of speech"),
     "topics": gettext_noop("Nouns and narrated actions count less than adjectives"),
+    "verdicts": gettext_noop("Past the opening, a word that gives no verdict counts less"),
     "definite": gettext_noop("A definite word counts less"),
     "idioms": gettext_noop("An idiom is surer than a single word"),
+    "quotations": gettext_noop("What is quoted counts less"),
+    "ratings": gettext_noop("A mark such as 9/10 is an opinion"),
     "position": gettext_noop("The start of a sentence counts more, and the middle of a long text less"),
     "negative_weight": gettext_noop("Criticism weighs more than praise"),
     "first_word": gettext_noop("The first opinion settles a tie"),
@@ -53,8 +57,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rules: frozenset[str] = frozenset()
 
 
+# It refuses false matches, such as أملك for أمل, yet measures slightly below nothing.
+_UNHELPFUL = {"part_of_speech"}
+
 PRESETS: dict[str, Settings] = {
-    "default": Settings(negation_effect="reversal", window=3, rules=frozenset(RULES)),
+    "default": Settings(negation_effect="reversal", window=3, rules=frozenset(RULES) - _UNHELPFUL),
     "paper": Settings(negation_effect="shift", window=3),
 }
 

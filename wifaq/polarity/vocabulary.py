@@ -44,6 +44,8 @@ _OPENS_CLAUSE = ("contrast", "concession", "opener")
 # Negators written onto their verb: لايوجد, مايستاهل, and the dialects' ما…ش in معجبنيش.
 _FUSED_NEGATOR = re.compile(r"[وف]?(?:(?:ما?)(?P<circumfixed>.{3,12})ش|(?:ما|لا(?=[يتنا]))(?P<prefixed>.{3,12}))")
 
+_UNSPACED_NEGATORS = ("لا", "ما", "ولا", "وما")
+
 
 class Role(Struct, frozen=True, gc=False):
     name: str
@@ -69,6 +71,7 @@ class Word(Struct, gc=False):
     joined: bool = False  # by و or ف
     definite: bool = False
     topical: bool = False  # names or narrates, and does not judge
+    judges: bool = False  # its entry is a verdict, an idiom or an emoji
     boundary: int = 0
     notable: bool = False
 
@@ -119,8 +122,10 @@ class Vocabulary(dict[str, Word]):
         operators = lexicon.operators
         self.tokens = token_pattern(entry.term for entry in lexicon.entries if entry.term.isascii())
         self.relative_heads, self.elatives = _keys(operators.relative_heads), _keys(operators.elatives)
+        self._verdicts = frozenset(map(term_key, operators.verdicts))
         self._phrases = Phrase()
         self._started_by = cache(self._find_started)
+        self.gives_verdict = cache(self._gives_verdict)
         self._phrase_keys: set[str] = set()
         self._roles: dict[str, Role] = {}
         for term, role in [*_roles(operators, rules), *((term, _PLAIN) for term in operators.plain_words)]:
@@ -185,8 +190,30 @@ class Vocabulary(dict[str, Word]):
             word.keys += (_WRITTEN + key, _WRITTEN + key[1:]) if word.joined else (_WRITTEN + key,)
         if word.keys:
             word.phrases, word.next_keys = self._started_by(word.keys)
+        if word.entry:
+            word.judges = self.gives_verdict(word.entry.term)
+        if key.startswith(_UNSPACED_NEGATORS) and len(key) > 4 and key not in self._whole_words:
+            self._read_unspaced_phrase(word, key.removeprefix("و"))
         word.notable = bool(word.entry or word.role or word.phrases)
         return word
+
+    def _read_unspaced_phrase(self, word: Word, letters: str) -> None:
+        """لابأس and لايعلى are the first two words of a phrase, typed as one."""
+        start, rest = self._phrases.following.get(letters[:2]), letters[2:]
+        keys: tuple[str, ...] = (rest,)
+        if word.role is _FUSED_NEGATOR_ROLE:
+            keys += self._read(rest).keys
+            word.phrases = ()  # لايستحق does not start يستحق الزيارة
+        if start and not dictionary_lemma(word.key):
+            phrases = [start.following[key] for key in keys if key in start.following]
+            if entry := next((phrase.entry for phrase in phrases if phrase.entry), None):
+                word.entry, word.role, word.judges, word.topical = entry, None, True, False
+            word.phrases += tuple(phrases)
+            word.next_keys = word.next_keys.union(*(phrase.following for phrase in phrases))
+
+    def _gives_verdict(self, term: str) -> bool:
+        """In a lexicon that lists no verdicts, every entry does."""
+        return not self._verdicts or not term.isalpha() or term_key(term) in self._verdicts
 
     def _find_started(self, keys: tuple[str, ...]) -> tuple[tuple[Phrase, ...], frozenset[str]]:
         starts = self._phrases.following
@@ -218,7 +245,8 @@ class Vocabulary(dict[str, Word]):
                 return word
         word.joined = key.startswith("و") and (key.startswith("وال", 0, len(key) - 2) or not dictionary_lemma(written))
         word.definite = key.startswith(_ARTICLES)
-        if not ((fused := _FUSED_NEGATOR.fullmatch(key)) and self._read_fused_negator(word, written, fused)):
+        fused = _FUSED_NEGATOR.fullmatch(key) if "ا" in key[1:3] or key.endswith("ش") else None
+        if not (fused and self._read_fused_negator(word, written, fused)):
             word.entry, word.topical = self._lookup.by_lemma(written, key), True
         return word
 

@@ -4,10 +4,13 @@ from wifaq.polarity.reading import Reading, apply
 from wifaq.polarity.vocabulary import SENTENCE
 
 _MENTIONED = 0.5
+_FAINT = 0.5
 _IDIOM = 2.0
 _LEADING = 1.5
 _CRITICISM = 1.5
 _TIE_BREAK = 1.1
+# After this, a word such as موت or حب more often retells than judges.
+_FIRST_CLAUSE_WORDS = 10
 # A long review gives its verdict at either end, and retells or digresses between them.
 _OPENING_WORDS, _CLOSING_WORDS = 40, 15
 
@@ -27,6 +30,10 @@ def weigh_words(reading: Reading, rules: frozenset[str]) -> None:
                 apply(match, "topics", "×", _MENTIONED)
             if word.definite and "definite" in rules:
                 apply(match, "definite", "×", _MENTIONED)
+            if first >= _FIRST_CLAUSE_WORDS and not word.judges and "verdicts" in rules:
+                apply(match, "verdicts", "×", _MENTIONED)
+        elif match.score > 0 and "faint_praise" in rules:
+            apply(match, "faint_praise", "×", _FAINT)
         if "position" in rules:
             if first < 2 or SENTENCE in (words[first - 1].boundary, words[first - 2].boundary):
                 apply(match, "position", "×", _LEADING)

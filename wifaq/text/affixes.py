@@ -3,6 +3,7 @@
 These are candidates for a dictionary look-up, not an analysis: most are not words. Words are spelling keys.
 """
 
+import re
 from collections.abc import Container
 from functools import cache
 from itertools import product, starmap
@@ -102,15 +103,25 @@ def _recipes(start: str, end: str) -> list[_Recipe]:
     return [recipe for _rank, recipe in sorted(ranked, key=itemgetter(0))]
 
 
+def _longest(affixes: set[str]) -> re.Pattern[str]:
+    """Matches the longest of `affixes`, which holds every start of each, by one choice of letter after another."""
+
+    def after(start: str) -> str:
+        longer = sorted(affix for affix in affixes if affix and affix[:-1] == start)
+        return f"(?:{'|'.join(affix[-1] + after(affix) for affix in longer)}|)" if longer else ""
+
+    return re.compile(after(""))
+
+
+_START, _REVERSED_END = _longest(_STARTS), _longest({end[::-1] for end in _ENDS})
+
+
 def stems_among(word: str, known: Container[str]) -> list[tuple[str, Cut]]:
     """The candidate stems of `word` that are in `known`, each with the cut that gives it."""
-    size, first, last = len(word), 0, 0
-    while first < size and word[: first + 1] in _STARTS:
-        first += 1
-    while last < size and word[-last - 1 :] in _ENDS:
-        last += 1
-    return [
-        (stem, cut)
-        for before, middle, after, least, cut in _recipes(word[:first], word[size - last :])
-        if (stem := before + word[middle] + after) in known and size >= least
-    ]
+    start, end = _START.match(word), _REVERSED_END.match(word[::-1])
+    assert start and end  # both match nothing at the least
+    found = []
+    for before, middle, after, least, cut in _recipes(start[0], end[0][::-1]):
+        if (stem := before + word[middle] + after) in known and len(word) >= least:
+            found.append((stem, cut))
+    return found

@@ -1,5 +1,6 @@
 """Lemmas and roots behind one interface. Analysers load on first use and see each distinct word once."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -41,14 +42,19 @@ def analyzer(name: AnalyzerName = "simplemma") -> Analyzer:
 
 @_remembered
 def _alkhalil(word: str) -> tuple[str, str] | None:
-    """The lemma and root of the most frequent reading. A particle or a name has no root and stands for itself."""
+    """The lemma and root of the likeliest reading with a root: رائع and جميلة are first read as names, which have none.
+
+    A word with no such reading stands for itself. The analyser's order of equal scores changes from run to run.
+    """
     import farahidi
 
     readings = farahidi.analyze(word)
     if not readings:
         return None
-    lemma = bare(readings[0].lemma or word)
-    return lemma, bare(readings[0].root or lemma)
+    uses = Counter(reading.root for reading in readings)
+    reading = min(readings, key=lambda r: (not r.root, -r.score, -uses[r.root], r.root or "", r.lemma or ""))
+    lemma = bare(reading.lemma or word)
+    return lemma, bare(reading.root or lemma)
 
 
 @cache
@@ -73,7 +79,13 @@ def _simplemma_lemma(word: str) -> str:
 def _isri() -> Callable[[str], str]:
     from nltk.stem.isri import ISRIStemmer  # costs over a second, so only when roots are asked for
 
-    stem: Callable[[str], str] = ISRIStemmer().stem
+    class BareStemmer(ISRIStemmer):  # type: ignore[misc]
+        def norm(self, word: str, num: int = 3) -> str:
+            return word if num == 1 else str(super().norm(word, num))  # 1 removes diacritics, and words arrive bare
+
+    stemmer = BareStemmer()
+    stemmer.stop_words = frozenset(stemmer.stop_words)
+    stem: Callable[[str], str] = stemmer.stem
     return stem
 
 

@@ -18,7 +18,7 @@ def test_it_passes_its_own_cleaning():
 
 def test_it_has_as_many_distinct_lemmas_as_the_papers():
     words = [entry.term for entry in LEXICON.entries if entry.term.isalpha()]
-    assert len({term_key(lemma_of(word, analyzer().lemma)) for word in words}) >= 5302
+    assert len({term_key(lemma_of(word, analyzer().lemma, known=())) for word in words}) >= 5302
     assert min(LEXICON.class_sizes().values()) >= 500
 
 
@@ -53,6 +53,10 @@ def test_every_part_of_speech_belongs_to_an_entry():
     assert tagged == {entry.term for entry in LEXICON.entries if entry.part_of_speech}
 
 
+def test_every_verdict_is_an_entry():
+    assert set(LEXICON.operators.verdicts) <= {entry.term for entry in LEXICON.entries}
+
+
 def test_every_operator_list_is_titled_and_filled():
     assert tuple(OPERATOR_TITLES) == Operators.__struct_fields__
     assert all(msgspec.structs.astuple(LEXICON.operators))
@@ -77,6 +81,10 @@ def test_it_goes_to_and_from_json():
                 "الخدمة مزيانة بزاف",
                 "الشغل كتير منيح 👍",
                 "بطيء قليلا لكنه ممتاز",
+                "الطعم لايعلى عليه",
+                "السعر لابأس",
+                "هذا احلا مكان",
+                "لم أستمتع بفيلم كهذا",
             ],
         ),
         (
@@ -89,6 +97,10 @@ def test_it_goes_to_and_from_json():
                 "كنت أتمنى أن يكون أفضل",
                 "التصوير جميل لكن القصة مملة",
                 "مضيعة للوقت",
+                "المكان لايستحق الزيارة",
+                "الإخراج فضيع",
+                "المستوى أقل من مقبول",
+                "تحتاج الجدران إلى طلاء",
             ],
         ),
     ],

@@ -25,12 +25,22 @@ CASES = [
     ("false_negators", "كل ما فيه رائع", 2, -2),
     ("false_negators", "ما أعجبني هو الموقع", 2, -2),
     ("false_negators", "لا يوجد أجمل منه", 2, -2),
+    ("false_negators", "ليس مفيدا فحسب", 1, -1),
+    ("false_negators", "لم يعجبني فيلم كهذا", 2, -2),
+    ("faint_praise", "ليس سيئا", 1, 2),
+    ("wishes", "تحتاج الجدران إلى طلاء", -0.5, 0),
+    ("verdicts", "كلمة " * 10 + "راحة ممل", -0.5, 0),
+    ("quotations", "قال «إنه فيلم رائع» وهو ممل", -0.5, 1),
+    ("ratings", "أعطيه 9/10", 2.5, 0),
+    ("ratings", "أعطيه ٢ من ٥", -2.5, 0),
+    ("ratings", "الطعم 10/8", 1.5, 0),
+    ("ratings", "الطعم 4.5/5", 2.5, 0),
     ("exception", "ما كان إلا رائعا", 2, -2),
     ("double_negation", "ليس غير مفيد", 1, -1),
     ("double_negation", "لا يمكن ألا يعجبك", 2, -2),
     ("emphatic_never", "سيئ على الإطلاق", -2, 2),
     ("bare_negation", "لا يوجد مصعد", -0.5, 0),
-    ("contrast", "رائع لكنه سيئ", -1, 0),
+    ("contrast", "رائع لكنه سيئ", -0.5, 0),
     ("concession", "جيد رغم أنه ممل", 0.5, 0),
     ("conditionals", "لو كان رائعا", 0.5, 2),
     ("wishes", "ليته كان رائعا", -1, 2),
@@ -57,6 +67,22 @@ def total(text, *rules):
 @pytest.mark.parametrize(("rule", "text", "with_rule", "without"), CASES)
 def test_what_each_rule_changes(rule, text, with_rule, without):
     assert (total(text, rule), total(text)) == (with_rule, without)
+
+
+@pytest.mark.parametrize("text", ["في 9/10/2012", "في 2012/9/10", "صفحة 3 من 100", "110/10", "12 من 10", "3/4 كوب"])
+def test_other_numbers_are_not_ratings(text):
+    assert total(text, "ratings") == 0
+
+
+def test_a_rating_is_explained_in_its_place():
+    text = "الطعم 9/10 والمكان ممل"
+    matches = LexiconClassifier(LEXICON).explain(text).expressions
+    assert [text[match.start : match.end] for match in matches] == ["9/10", "ممل"]
+
+
+def test_part_of_speech_chooses_between_two_senses_by_default():
+    senses = Entry("ذهب", "positive", part_of_speech="noun"), Entry("ذهب", "negative", part_of_speech="verb")
+    assert list(LexiconClassifier(Lexicon(senses)).predict(["الذهب", "ذهبوا"])) == ["positive", "negative"]
 
 
 def test_every_rule_has_a_case():

@@ -108,6 +108,11 @@ def test_only_inflection_is_taken_off(word, lemma):
     assert reform.lemma_of(word, analyzer().lemma) == lemma
 
 
+@pytest.mark.parametrize("word", ["تحسر", "تعرقل", "نزيف", "خسران", "هامشي", "قاسي", "وثاب", "لسعة", "لاشرعي"])
+def test_a_derived_word_is_not_taken_for_an_inflection(word):
+    assert reform.lemma_of(word, analyzer().lemma, known=()) == word
+
+
 def test_changes_survive_json_and_a_stale_one_is_refused(four_words):
     changes = [Change(four_words.entries[0], None, "unmarked", {"marked": 0, "uses": 3})]
     assert msgspec.json.decode(msgspec.json.encode(changes), type=list[Change]) == changes

@@ -13,6 +13,20 @@ def test_lemmas_and_roots(name):
     assert (words.lemma("xyz"), words.listed_lemma("xyz"), words.lemma("")) == ("xyz", None, "")
 
 
+@pytest.mark.skipif("alkhalil" not in installed_analyzers(), reason="AlKhalil is not installed")
+def test_alkhalil_finds_the_root_of_a_word_that_is_also_a_name():
+    words = analyzer("alkhalil")
+    assert list(map(words.root, ["رائع", "رائعة", "جميلة", "جمال", "الله"])) == ["روع", "روع", "جمل", "جمل", "الله"]
+    assert words.lemma("جميلة") == "جميل"
+
+
+def test_roots_are_those_of_the_isri_stemmer():
+    from nltk.stem.isri import ISRIStemmer
+
+    words = ["والمكتبات", "أعجبتني", "إسلامية", "يكون", "الذي", "استمتعنا", "آمال", "xyz", ""]
+    assert list(map(analyzer().root, words)) == list(map(ISRIStemmer().stem, words))
+
+
 def test_an_unknown_analyser_is_named():
     with pytest.raises(WifaqError, match="camel"):
         analyzer("camel")
