@@ -18,7 +18,7 @@ class SignInForm(AuthenticationForm):
     """Throttled by user name, in the database, so the count holds across servers and behind a proxy."""
 
     def clean(self) -> dict[str, Any]:
-        username = self.cleaned_data.get("username", "")
+        username = self.cleaned_data.get("username", "")[:150]  # Django's field leaves its length to the browser
         FailedSignIn.objects.filter(at__lt=timezone.now() - PAUSE).delete()
         failures = FailedSignIn.objects.filter(username=username)
         if failures.count() >= ATTEMPTS:
