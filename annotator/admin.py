@@ -57,6 +57,10 @@ class CaseAdmin(admin.ModelAdmin[Any]):
         url = reverse("adjudicate", args=[row.segment.project.slug])
         return format_html('<a href="{}?queue=all&amp;segment={}">{}</a>', url, row.pk, arabic(row.segment.text))
 
+    @admin.display(description=_("Project"), ordering="segment__project")
+    def project(self, row: Decision | Disagreement) -> str:
+        return row.segment.project.name
+
     @admin.display(description=_("Labels"))
     def given(self, row: Decision | Disagreement) -> str:
         labels = ((a.member.name, label_name(a.polarity)) for a in row.segment.annotations.all() if a.polarity)
@@ -65,7 +69,7 @@ class CaseAdmin(admin.ModelAdmin[Any]):
 
 @admin.register(Disagreement)
 class DisagreementAdmin(CaseAdmin):
-    list_display = ["text", "given", "status", "unsure", "segment__project"]
+    list_display = ["text", "given", "status", "unsure", "project"]
     list_filter = ["segment__project", "status", "unsure"]
     fields = ["text", "given", "status"]
 
@@ -75,7 +79,7 @@ class DisagreementAdmin(CaseAdmin):
 
 @admin.register(Decision)
 class DecisionAdmin(CaseAdmin):
-    list_display = ["text", "given", "polarity", "excluded", "reason", "member", "decided_at", "segment__project"]
+    list_display = ["text", "given", "polarity", "excluded", "reason", "member", "decided_at", "project"]
     list_filter = ["segment__project", "polarity", "excluded", ("bulk", admin.EmptyFieldListFilter)]
     fields = ["text", "given", "polarity", "excluded", "reason"]
 

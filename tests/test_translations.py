@@ -67,3 +67,9 @@ def test_arabic_dates_are_not_in_american_order(name, expected):
 def test_a_short_password_is_refused_in_arabic():
     with override("ar"), pytest.raises(ValidationError, match="قصيرة"):
         MinimumLengthValidator().validate("short")
+
+
+def test_the_rest_frameworks_own_refusals_are_in_arabic(cast):
+    answer = cast.client(cast.first).delete(cast.api("queue/"), headers={"accept-language": "ar"})
+    assert answer.status_code == 405
+    assert re.search("[ء-ي]", answer.json()["detail"])

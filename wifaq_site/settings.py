@@ -1,5 +1,6 @@
 """Safe with no configuration; docs/deploy.md lists the environment variables."""
 
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -121,7 +122,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # the longest document, pasted and per
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ar", "العربية")]
-LOCALE_PATHS = [ASSETS / "locale"]
+# The REST framework is not an installed app, so Django would not find its catalogues.
+LOCALE_PATHS = [ASSETS / "locale", Path(str(files("rest_framework"))) / "locale"]
 FORMAT_MODULE_PATH = "wifaq_site.formats"
 TIME_ZONE = env.str("WIFAQ_TIME_ZONE", "UTC")
 
