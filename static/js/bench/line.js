@@ -1,21 +1,38 @@
 // One segment's text on the screen. The API counts code points and the DOM counts UTF-16 units; only this file
 // knows the difference. A span is {start, end} in code points.
 
+import { byId } from "./page.js";
+
 const graphemes = new Intl.Segmenter("ar", { granularity: "grapheme" });
 const LETTER = /^[\p{L}\p{N}]/u;
 const EMOJI = /^\p{Extended_Pictographic}/u;
+
+// The browser works out every highlight again at each change, so only the lines near the screen have theirs.
+const lineOf = new WeakMap();
+const watcher = new IntersectionObserver(
+  (entries) => entries.forEach(({ target, isIntersecting }) => (lineOf.get(target).near = isIntersecting)),
+  { root: byId("stream"), rootMargin: "100% 0px" },
+);
 
 export class Line {
   #units = [0];
   #letters;
   #words;
   #layers = new Map();
+  #near = true;
 
   constructor(element, text) {
     this.element = element;
     this.text = text;
     for (const character of text) this.#units.push(this.#units.at(-1) + character.length);
     this.restore();
+    lineOf.set(element, this);
+    watcher.observe(element);
+  }
+
+  set near(near) {
+    this.#near = near;
+    for (const [highlight, range] of [...this.#layers.values()].flat()) highlight[near ? "add" : "delete"](range);
   }
 
   /** False once something, such as page translation, has rewritten the text. */
@@ -74,6 +91,7 @@ export class Line {
 
   erase() {
     for (const layer of this.#layers.keys()) this.paint([], layer);
+    watcher.unobserve(this.element);
   }
 
   /** Replace a layer of this line's highlights with these [name, span] pairs. */
@@ -85,7 +103,7 @@ export class Line {
       const highlight = CSS.highlights.get(name);
       highlight.priority = name === "selection" ? 1 : 0;
       const range = new StaticRange(this.#bounds(span));
-      highlight.add(range);
+      if (this.#near) highlight.add(range);
       return [highlight, range];
     });
     this.#layers.set(layer, painted);
