@@ -6,13 +6,15 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import cache
+from typing import TypeVar
 
 import msgspec
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
+from corpora.bulk import chunks
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
 from wifaq.learning.items import Item
@@ -25,6 +27,8 @@ from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import Lexicon
 
 T = TypeVar("T")
+
+LINES_PER_PART = 200
 
 _encoder = msgspec.json.Encoder(order="deterministic")
 
@@ -49,12 +53,14 @@ def pack(experiment: Experiment, study: Study, findings: Findings) -> bytes:
     experiment.labels_checksum = checksum([(item.id, item.text, item.label) for item in study.items])
     experiment.results_checksum = checksum([report, verdicts])
     parts = {
-        "items.jsonl": _encoder.encode_lines(study.items),
         "lexicon.json": _encoder.encode(study.lexicon),
         "report.json": _encoder.encode(report),
         "verdicts.json": _encoder.encode(verdicts),
-        **{f"reasons/{method}.jsonl": _encoder.encode_lines(each) for method, each in findings.reasons.items()},
     }
+    lists = {"items": study.items, **{f"reasons/{method}": each for method, each in findings.reasons.items()}}
+    for folder, rows in lists.items():
+        for number, lines in enumerate(chunks(rows, LINES_PER_PART)):
+            parts[f"{folder}/{number}.jsonl"] = _encoder.encode_lines(lines)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, part in parts.items():
@@ -86,33 +92,32 @@ class Stored:
         return self._whole("lexicon.json", Lexicon)
 
     def items(self, rows: Iterable[int] | None = None) -> list[Item]:
-        return self._lines("items.jsonl", Item, range(self.experiment.size) if rows is None else rows)
+        return self._lines("items", Item, range(self.experiment.size) if rows is None else rows)
 
     def traces(self, rows: Sequence[int]) -> list[Explanation]:
-        return self._lines("reasons/lexicon.jsonl", Explanation, rows)
+        return self._lines("reasons/lexicon", Explanation, rows)
 
     def terms(self, method: Method, rows: Sequence[int]) -> list[list[Term]]:
-        return self._lines(f"reasons/{method}.jsonl", list[Term], rows)
+        return self._lines(f"reasons/{method}", list[Term], rows)
 
     def _whole(self, name: str, kind: type[T]) -> T:
-        with self._part(name) as part:
-            return msgspec.json.decode(part.read(), type=kind)
+        with self._opened() as archive:
+            return msgspec.json.decode(archive.read(name), type=kind)
 
-    def _lines(self, name: str, kind: type[T], rows: Iterable[int]) -> list[T]:
-        with self._part(name) as part:
-            lines = part.read().split(b"\n")
+    def _lines(self, folder: str, kind: type[T], rows: Iterable[int]) -> list[T]:
+        with self._opened() as archive:
+            lines_of = cache(lambda part: archive.read(f"{folder}/{part}.jsonl").split(b"\n"))
             decode = msgspec.json.Decoder(kind).decode
-            return [decode(lines[row]) for row in rows]
+            return [decode(lines_of(row // LINES_PER_PART)[row % LINES_PER_PART]) for row in rows]
 
     @contextmanager
-    def _part(self, name: str) -> Iterator[Any]:
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
         with (
             self._intact(),
             default_storage.open(self.experiment.file) as file,
             zipfile.ZipFile(file) as archive,
-            archive.open(name) as part,
         ):
-            yield part
+            yield archive
 
     @contextmanager
     def _intact(self) -> Iterator[None]:
