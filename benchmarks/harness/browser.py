@@ -1,6 +1,7 @@
 """Chromium, signed in as a client is, and kept to that client's site."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.harness.client import Client
 from benchmarks.harness.server import HOST
 
+_ARABIC_RUN = re.compile("([ء-ي]+ ){3}")
 _ONLY_LOOPBACK = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -31,10 +33,13 @@ def page_of(client: Client) -> Iterator[Page]:
 
 
 def script_and_style_bytes(client: Client, path: str) -> int:
-    """The files that the site serves for the page, uncompressed."""
+    """The files that the site serves for a page that shows a segment, uncompressed."""
     with page_of(client) as page:
         responses = []
         page.on("response", lambda response: responses.append(response))
-        page.goto(path, wait_until="networkidle", timeout=120_000)
+        page.set_default_timeout(120_000)
+        page.goto(path, wait_until="networkidle")
+        page.get_by_text(_ARABIC_RUN).filter(visible=True).first.wait_for()
+        page.wait_for_timeout(2000)  # for what is loaded once the text is there
         files = {r.url: r for r in responses if r.ok and r.request.resource_type in ("script", "stylesheet")}
         return sum(len(response.body()) for response in files.values())

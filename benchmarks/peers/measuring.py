@@ -27,14 +27,14 @@ class Sizes(NamedTuple):
 
 def measure(kind_of_tool: type[Tool], venv: Path, sizes: Sizes) -> Figures:
     figures: Figures = {}
-    for phase in (_new_project, _full_project):
+    for phase in (new_project, full_project):
         with fresh_server() as server:
             figures |= phase(kind_of_tool(server, venv), sizes)
         note(kind_of_tool.name, figures)
     return figures
 
 
-def _new_project(tool: Tool, sizes: Sizes) -> Figures:
+def new_project(tool: Tool, sizes: Sizes) -> Figures:
     tool.segments = workload.generate(sizes.segments)
     figures = {"start": timed(tool.start)[0], "memory": tool.server.idle_megabytes()}
     tool.create_project(sizes.clients)
@@ -50,7 +50,7 @@ def _new_project(tool: Tool, sizes: Sizes) -> Figures:
     return figures
 
 
-def _full_project(tool: Tool, sizes: Sizes) -> Figures:
+def full_project(tool: Tool, sizes: Sizes) -> Figures:
     """All but the last segments are loaded in bulk, and those are labelled over HTTP."""
     tool.segments = workload.generate(sizes.segments + 1)  # a spare one, so that the last step has a next segment
     labelled = tool.segments[:-1]
