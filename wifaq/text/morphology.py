@@ -1,6 +1,5 @@
 """Lemmas and roots behind one interface. Analysers load on first use and see each distinct word once."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -44,17 +43,17 @@ def analyzer(name: AnalyzerName = "simplemma") -> Analyzer:
 def _alkhalil(word: str) -> tuple[str, str] | None:
     """The lemma and root of the likeliest reading with a root: رائع and جميلة are first read as names, which have none.
 
-    A word with no such reading stands for itself. The analyser's order of equal scores changes from run to run.
+    A word with no such reading stands for itself.
+    A lemma's roots come in no fixed order, so the commonest is taken.
     """
     import farahidi
 
     readings = farahidi.analyze(word)
     if not readings:
         return None
-    uses = Counter(reading.root for reading in readings)
-    reading = min(readings, key=lambda r: (not r.root, -r.score, -uses[r.root], r.root or "", r.lemma or ""))
-    lemma = bare(reading.lemma or word)
-    return lemma, bare(reading.root or lemma)
+    lemma = next((reading for reading in readings if reading.root), readings[0]).lemma
+    roots = sorted(reading.root for reading in readings if reading.root and reading.lemma == lemma)
+    return bare(lemma or word), bare(max(roots, key=roots.count, default=lemma or word))
 
 
 @cache
