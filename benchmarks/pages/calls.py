@@ -26,7 +26,7 @@ class Call(NamedTuple):
 
     @property
     def title(self) -> str:
-        own = self.route in ("link", "import-preview", "prepared-file", "export-prepared")  # its address has a secret
+        own = self.route in ("link", "import-preview", "prepared-file")  # its address has a secret
         path = self.route if own else self.path.replace("/projects/bench/", "/…/")
         return f"{self.method} `{path}`" + (" as an annotator" if self.as_annotator else "")
 
@@ -89,7 +89,6 @@ class Calls:
             Call("link", project.invitation()),
             Call("import-preview", project.upload),
             Call("prepared-file", project.report),
-            Call("export-prepared", project.archive.replace("/export/", "/export/prepared/")),
         ]
 
     def _changes(self) -> list[Call]:

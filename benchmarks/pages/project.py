@@ -48,7 +48,7 @@ class FullProject(Project):
         self._job("Train a tf model", f"{self.api}models/train/", json={"method": "tf"})
         self._job("Lexicon step: marked expressions", f"{self.pages}lexicons/1/workshop/", data={"step": "expressions"})
         self.report = self._job("Agreement report", f"{self.pages}agreement/report/")
-        self.archive = self._job("Archive", f"{self.pages}export/", data={"format": "archive"})
+        self._job("Archive", f"{self.pages}export/", data={"format": "archive"})
         self.upload = manager.post(
             f"{self.pages}import/", files={"files": ("workload.jsonl", self.file)}, allow_redirects=False
         ).headers["Location"]
