@@ -43,7 +43,8 @@ def accept_invitation(link: Link, user: User) -> Member:
     if link.member and (own or link.member.user_id):
         raise WifaqError(
             _(
-                "This invitation is for taking over an imported author's work, but you or that author already have an account in this project."
+                "This invitation is for taking over an imported author's work, "
+                "but you or that author already have an account in this project."
             )
         )
     # People choose their own user names, so a name alone must not hand over an imported author's work.

@@ -1,7 +1,7 @@
 """A stretch of a stream of segments, as the workbench and adjudication fetch it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest, Least, Substr
@@ -36,7 +36,7 @@ def window(segments: QuerySet[Any], wanted: PageQuery, *fields: str) -> QuerySet
         segments = segments.filter(place__lt=wanted.before).order_by("-place")
     else:
         segments = (segments.filter(place__gte=wanted.start) if wanted.start else segments).order_by("place")
-    return cast(QuerySet[Any], segments.values_list(*ROW, *fields)[: wanted.limit])
+    return segments.values_list(*ROW, *fields)[: wanted.limit]
 
 
 def page_of(found: Iterable[Sequence[Any]], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
