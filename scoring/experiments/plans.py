@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 from corpora.api.values import Id
 from corpora.models import Project
 from scoring.experiments.sources import LabelledTexts, Number
+from scoring.lexicons.selectors import version_in
 from wifaq.learning.items import Level
 from wifaq.learning.report import Kind
 from wifaq.learning.settings import Method, Settings, checked_settings
@@ -25,6 +26,11 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
         settings = checked_settings({"analyzer": project.analyzer, **self.settings})
         analyzer(settings.analyzer)  # refuses one that is not installed
         return settings
+
+    def check_in(self, project: Project) -> None:
+        self.settings_in(project)
+        if self.lexicon is not None:
+            version_in(project, self.lexicon)
 
 
 class ExperimentPlan(Recipe, kw_only=True):

@@ -15,7 +15,7 @@ from scoring.experiments.plans import ExperimentPlan
 from scoring.experiments.shelf import publish
 from scoring.experiments.sources import LabelledTexts, Source, source_for, source_in
 from scoring.experiments.store import Stored, pack
-from scoring.lexicons.selectors import learning_marks, lexicon_for, version_in
+from scoring.lexicons.selectors import learning_marks, lexicon_for
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
 from wifaq.learning.items import Item
@@ -35,7 +35,7 @@ class Draft(NamedTuple):
 def start_experiment(project: Project, user: User | None, plan: ExperimentPlan) -> Job:
     """Refuses at once what can be seen to be wrong, and pins “the latest gold” to today's."""
     source = source_in(project, plan.gold, plan.level)
-    _check(project, plan)
+    plan.check_in(project)
     plan = replace(plan, gold=source.number)
     if training := _training_source(source, user, plan):
         plan.train_on = LabelledTexts(training.project.slug, training.number)
@@ -49,7 +49,7 @@ def queue_first_experiment(project: Project) -> Job:
 
 
 def start_skcm_tables(project: Project, user: User, corpora: Sequence[LabelledTexts], plan: ExperimentPlan) -> Job:
-    _check(project, plan)
+    plan.check_in(project)
     for texts in corpora:
         source_for(user, project, texts)
     arguments = msgspec.to_builtins({"corpora": corpora, "plan": replace(plan, kind="skcm")})
@@ -165,12 +165,6 @@ def _row(project: Project, user: User | None, study: Study, **fields: Any) -> Ex
         author=user.username if user else "",
         **fields,
     )
-
-
-def _check(project: Project, plan: ExperimentPlan) -> None:
-    plan.settings_in(project)
-    if plan.lexicon is not None:
-        version_in(project, plan.lexicon)
 
 
 def _training_source(tested: Source, user: User | None, plan: ExperimentPlan) -> Source | None:

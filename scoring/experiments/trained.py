@@ -37,7 +37,7 @@ _MODELS_KEPT_LOADED = 2
 
 def start_training(project: Project, user: User, plan: ModelPlan) -> Job:
     source = source_in(project, plan.gold, plan.level)
-    plan.settings_in(project)
+    plan.check_in(project)
     pinned = msgspec.to_builtins(replace(plan, gold=source.number))
     return start_job(f"{__name__}.train_task", title=_("Training a model"), project=project, user=user, plan=pinned)
 
