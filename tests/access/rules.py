@@ -1,0 +1,44 @@
+"""Who may use each route. A route that is missing here fails the tests."""
+
+PEOPLE = ("stranger", "neighbour", "former", "annotator", "adjudicator", "manager", "administrator")
+ALLOWED, SIGN_IN, FORBIDDEN, HIDDEN = "allowed", "asked to sign in", "forbidden", "not found"
+
+
+def _rule(*outcomes):
+    return dict(zip(PEOPLE, outcomes, strict=True))
+
+
+# A neighbour has every role in another project, and a former member was this one's manager.
+ANYONE = _rule(ALLOWED, ALLOWED, ALLOWED, ALLOWED, ALLOWED, ALLOWED, ALLOWED)
+SIGNED_IN = _rule(SIGN_IN, ALLOWED, ALLOWED, ALLOWED, ALLOWED, ALLOWED, ALLOWED)
+MEMBERS = _rule(SIGN_IN, HIDDEN, HIDDEN, ALLOWED, ALLOWED, ALLOWED, ALLOWED)
+ANNOTATORS = _rule(SIGN_IN, HIDDEN, HIDDEN, ALLOWED, FORBIDDEN, FORBIDDEN, FORBIDDEN)
+REVIEWERS = _rule(SIGN_IN, HIDDEN, HIDDEN, FORBIDDEN, ALLOWED, ALLOWED, ALLOWED)
+MANAGERS = _rule(SIGN_IN, HIDDEN, HIDDEN, FORBIDDEN, FORBIDDEN, ALLOWED, ALLOWED)
+WHO_DELETED = _rule(SIGN_IN, HIDDEN, HIDDEN, HIDDEN, HIDDEN, ALLOWED, ALLOWED)
+ADMINISTRATORS = _rule(SIGN_IN, FORBIDDEN, FORBIDDEN, FORBIDDEN, FORBIDDEN, FORBIDDEN, ALLOWED)
+
+_TABLE = [
+    (ANYONE, "health api-schema sign-in sign-out language link"),
+    (SIGNED_IN, "projects new-project account restore-project try api-classify api-default-lexicon"),
+    (WHO_DELETED, "kept-archive"),
+    (MEMBERS, "overview guidelines documents document search statistics"),
+    (ANNOTATORS, "annotate training-result api-queue api-annotation"),
+    (REVIEWERS, "job api-job prepared-file export api-export"),
+    (REVIEWERS, "agreement agreement-expressions agreement-breakdowns agreement-rounds agreement-report api-agreement"),
+    (REVIEWERS, "adjudicate bulk-decisions withdraw-example api-cases api-decision api-example"),
+    (REVIEWERS, "gold gold-version gold-comparison gold-report gold-release api-gold api-freeze"),
+    (REVIEWERS, "lexicons lexicon lexicon-word lexicon-workshop lexicon-proposal lexicon-review lexicon-operators"),
+    (REVIEWERS, "lexicon-history lexicon-version lexicon-version-action lexicon-rename"),
+    (REVIEWERS, "lexicon-entry lexicon-reclass lexicon-uses api-lexicons api-lexicon-export api-lexicon-validate"),
+    (REVIEWERS, "evaluation leaderboard papers skcm-tables experiment experiment-breakdowns experiment-words"),
+    (REVIEWERS, "experiment-texts experiment-gold-errors experiment-record experiment-predictions repeat-experiment"),
+    (REVIEWERS, "api-experiments api-experiment api-run-experiment api-repeat-experiment"),
+    (REVIEWERS, "trained-models upload-model model-file label-with-model"),
+    (REVIEWERS, "api-models api-train-model api-model-classify"),
+    (MANAGERS, "settings edit-guidelines suggestions team invite change-member assignment training change-round"),
+    (MANAGERS, "import import-preview api-import review-document correct-document leave-out"),
+    (MANAGERS, "api-document api-proposal api-correction api-split api-merge api-left-out"),
+    (MANAGERS, "delete-project delete-document lexicon-delete delete-experiment delete-model"),
+]
+RULES = {name: rule for rule, names in _TABLE for name in names.split()}
