@@ -17,7 +17,8 @@ from annotator.gold.store import gold_version
 from annotator.models import GoldStandard
 from corpora.jobs.services import Outcome
 from corpora.models import Job, Project
-from wifaq.formats.grid import Cell, write_csv
+from wifaq.formats.cells import Cell
+from wifaq.formats.grid import write_csv
 from wifaq.progress import Progress, part, silent
 from wifaq.records import label_name
 from wifaq.reporting.render import to_markdown

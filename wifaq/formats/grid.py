@@ -4,18 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from wifaq.formats.cells import HEADER_DEPTH, Cell, IsHeading, Row
 from wifaq.formats.limits import MAX_FILE_BYTES, check_rows
 from wifaq.formats.source import Source, error_at, place
+from wifaq.formats.workbook import read_sheet
 from wifaq.translation import gettext as _
 
-Row = tuple[int, list[str]]  # the line on which it starts, from 1, and its cells
-Cell = str | int | float | None
-IsHeading = Callable[[str], bool]
-
-HEADER_DEPTH = 30  # how many rows of titles may stand above a header
 _DELIMITERS = "\t,;؛|"
 _NO_DELIMITER = "\0"  # never in a source's text
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*(?=[\r\n])')
@@ -36,8 +33,6 @@ def read_rows(source: Source, encoding: str | None = None, is_heading: IsHeading
     `is_heading` recognises a heading that the caller expects, which settles the delimiter or the sheet.
     """
     if is_workbook(source):
-        from wifaq.formats.workbook import read_sheet
-
         return read_sheet(source, is_heading).rows
     return split_rows(source.name, source.text(encoding), is_heading)
 

@@ -8,8 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from wifaq.formats import headings
+from wifaq.formats.cells import HEADER_DEPTH, IsHeading, Row
 from wifaq.formats.context import Context
-from wifaq.formats.grid import HEADER_DEPTH, IsHeading, Row, is_workbook, split_rows
+from wifaq.formats.grid import is_workbook, split_rows
 from wifaq.formats.json_input import as_text, read_objects
 from wifaq.formats.limits import MAX_COLUMNS, too_many_columns
 from wifaq.formats.options import ReadOptions

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from wifaq.formats.grid import Cell
+from wifaq.formats.cells import Cell
 from wifaq.formats.work import numbered_segments
 from wifaq.records import Annotation, Document, Expressions, Segment, shifted
 

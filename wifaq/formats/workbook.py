@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from wifaq.errors import WifaqError
-from wifaq.formats.grid import HEADER_DEPTH, Cell, IsHeading, Row
+from wifaq.formats.cells import HEADER_DEPTH, Cell, IsHeading, Row
 from wifaq.formats.limits import MAX_SHEET_CELLS, SafeZip
 from wifaq.formats.source import Source
 from wifaq.translation import gettext as _

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from wifaq.errors import WifaqError
-from wifaq.formats.grid import HEADER_DEPTH, Row, write_csv
+from wifaq.formats.cells import HEADER_DEPTH, Row
+from wifaq.formats.grid import write_csv
 from wifaq.formats.lexicons.classes import intensity_in, name_parts, part_of_speech_named, polarity_in
 from wifaq.formats.lexicons.terms import tidy
 from wifaq.formats.source import error_at, place
