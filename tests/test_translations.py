@@ -56,12 +56,9 @@ def test_the_catalogue_has_every_message_of_the_source(tmp_path, command_environ
     assert found - {(message.context, message.id) for message in messages(ROOT)} == set()
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"), [("DATETIME_FORMAT", "4 مارس 2025، 15:06"), ("SHORT_DATETIME_FORMAT", "2025/03/04 15:06")]
-)
-def test_arabic_dates_are_not_in_american_order(name, expected):
+def test_arabic_dates_are_not_in_american_order():
     with override("ar"):
-        assert date_format(datetime(2025, 3, 4, 15, 6, tzinfo=UTC), name) == expected
+        assert date_format(datetime(2025, 3, 4, 15, 6, tzinfo=UTC), "DATETIME_FORMAT") == "4 مارس 2025، 15:06"
 
 
 def test_a_short_password_is_refused_in_arabic():

@@ -6,5 +6,3 @@ NUMBER_GROUPING = 3
 
 # Django has no Arabic format for a date with a time, and would put the month before the day.
 DATETIME_FORMAT = "j F Y، H:i"
-SHORT_DATE_FORMAT = "Y/m/d"
-SHORT_DATETIME_FORMAT = "Y/m/d H:i"
