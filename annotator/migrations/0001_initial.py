@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
             name='Standing',
             fields=[
                 ('segment', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='standing', serialize=False, to='corpora.segment')),
-                ('status', models.CharField(max_length=10, verbose_name='status')),
+                ('status', models.CharField(choices=[('unlabelled', 'Unlabelled'), ('single', 'Labelled once'), ('agreed', 'Agreed'), ('disputed', 'To adjudicate'), ('decided', 'Decided'), ('stale', 'Needs a new look'), ('excluded', 'Excluded')], max_length=10, verbose_name='status')),
                 ('polarity', models.CharField(blank=True, max_length=8, null=True)),
                 ('labels', models.PositiveSmallIntegerField()),
                 ('markings', models.PositiveSmallIntegerField()),
@@ -88,7 +88,7 @@ class Migration(migrations.Migration):
             name='Decision',
             fields=[
                 ('segment', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='decision', serialize=False, to='corpora.segment')),
-                ('polarity', models.CharField(blank=True, max_length=8, null=True, verbose_name='label')),
+                ('polarity', models.CharField(blank=True, choices=[('positive', 'Positive'), ('negative', 'Negative'), ('neutral', 'Neutral')], max_length=8, null=True, verbose_name='label')),
                 ('expressions', annotator.models.fields.ExpressionsField(blank=True, null=True)),
                 ('excluded', models.BooleanField(default=False, verbose_name='excluded')),
                 ('reason', models.TextField(blank=True, verbose_name='reason')),
@@ -96,7 +96,7 @@ class Migration(migrations.Migration):
                 ('seen', models.JSONField(default=dict)),
                 ('referred', models.BooleanField(default=False)),
                 ('decided_at', models.DateTimeField(verbose_name='decided at')),
-                ('bulk', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='decisions', to='annotator.bulkdecision')),
+                ('bulk', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='decisions', to='annotator.bulkdecision', verbose_name='In bulk')),
                 ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='corpora.member', verbose_name='adjudicator')),
             ],
             options={

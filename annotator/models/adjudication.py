@@ -4,6 +4,17 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models.fields import ExpressionsField
 from corpora.models import Member, Project, Segment
 
+LABELS = {"positive": _("Positive"), "negative": _("Negative"), "neutral": _("Neutral")}
+STATUSES = {
+    "unlabelled": _("Unlabelled"),
+    "single": _("Labelled once"),
+    "agreed": _("Agreed"),
+    "disputed": _("To adjudicate"),
+    "decided": _("Decided"),
+    "stale": _("Needs a new look"),
+    "excluded": _("Excluded"),
+}
+
 
 class BulkDecision(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="bulk_decisions")
@@ -24,14 +35,16 @@ class Decision(models.Model):
 
     segment = models.OneToOneField(Segment, models.CASCADE, primary_key=True, related_name="decision")
     member = models.ForeignKey(Member, models.CASCADE, related_name="decisions", verbose_name=_("adjudicator"))
-    polarity = models.CharField(_("label"), max_length=8, null=True, blank=True)
+    polarity = models.CharField(_("label"), max_length=8, null=True, blank=True, choices=LABELS)
     expressions = ExpressionsField(null=True, blank=True)
     excluded = models.BooleanField(_("excluded"), default=False)
     reason = models.TextField(_("reason"), blank=True)
     version = models.PositiveIntegerField(default=1)
     seen = models.JSONField(default=dict)  # member id → the version of their annotation that was ruled on
     referred = models.BooleanField(default=False)  # sent back for a new look, whatever it saw
-    bulk = models.ForeignKey(BulkDecision, models.SET_NULL, null=True, blank=True, related_name="decisions")
+    bulk = models.ForeignKey(
+        BulkDecision, models.SET_NULL, null=True, blank=True, related_name="decisions", verbose_name=_("In bulk")
+    )
     decided_at = models.DateTimeField(_("decided at"))
 
     class Meta:
@@ -50,7 +63,7 @@ class Standing(models.Model):
     """
 
     segment = models.OneToOneField(Segment, models.CASCADE, primary_key=True, related_name="standing")
-    status = models.CharField(_("status"), max_length=10)
+    status = models.CharField(_("status"), max_length=10, choices=STATUSES)
     polarity = models.CharField(max_length=8, null=True, blank=True)
     labels = models.PositiveSmallIntegerField()  # how many annotators gave a label
     markings = models.PositiveSmallIntegerField()  # how many gave expressions, or said that there are none

@@ -41,7 +41,7 @@ class Project(models.Model):
     least_certain_first = models.BooleanField(_("offer the least certain segments first"), default=False)
     is_demo = models.BooleanField(default=False)
     hidden_since = models.DateTimeField(null=True, blank=True)  # while it is being restored or deleted
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("Date"), auto_now_add=True)
 
     class Meta:
         ordering = ["name", "id"]
@@ -86,7 +86,14 @@ class Member(models.Model):
     ROLES = {"annotator": _("Annotator"), "adjudicator": _("Adjudicator"), "manager": _("Manager")}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="members",
+        verbose_name=_("User name"),
+    )
     name = models.CharField(_("name"), max_length=150)
     is_annotator = models.BooleanField(ROLES["annotator"], default=False)
     is_adjudicator = models.BooleanField(ROLES["adjudicator"], default=False)
