@@ -52,7 +52,19 @@ class Block(IntEnum):
 def features(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> Features:
     blocks = _blocks(corpus, settings, lexicon, progress)
     kinds = np.repeat(list(blocks), [block.matrix.shape[1] for block in blocks.values()]).astype(np.int8)
-    return Features(*side_by_side([blocks.pop(kind) for kind in list(blocks)]), kinds)
+    # Joining is the peak of memory, so it is done on bytes, and the rule scores are then put back.
+    scores = blocks[Block.RULES].matrix.data
+    blocks[Block.RULES] = _presence(blocks[Block.RULES])
+    matrix, name = side_by_side([blocks.pop(kind) for kind in list(blocks)])
+    matrix.data = matrix.data.astype(np.float32)
+    matrix.data[matrix.indices >= np.count_nonzero(kinds != Block.RULES)] = scores
+    return Features(matrix, name, kinds)
+
+
+def _presence(counts: Counts) -> Counts:
+    matrix = counts.matrix
+    ones = np.ones(matrix.nnz, dtype=np.int8)
+    return Counts(sparse.csr_array((ones, matrix.indices, matrix.indptr), shape=matrix.shape), counts.name)
 
 
 def _blocks(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Progress) -> dict[Block, Counts]:
@@ -76,12 +88,14 @@ def _blocks(corpus: Corpus, settings: Settings, lexicon: Lexicon, progress: Prog
         Block.OPENING: marked.where(before < _EDGE_WORDS).counts(),
         Block.CLOSING: marked.where(after < _EDGE_WORDS).counts(),
     }
-    blocks[Block.LETTERS] = _letter_runs(blocks[Block.SPELLINGS], spellings.terms)
+    del before, after
+    blocks = {kind: _presence(block) for kind, block in blocks.items()}
     written = Stream.of([_EDGE, *_WORD_OR_MARK.findall(text), _EDGE] for text in corpus.texts)
-    blocks[Block.WRITTEN_PAIRS] = written.renamed(map(fold, written.terms)).counts(2)
-    blocks[Block.NEIGHBOURS] = neighbours.counts()
-    for block in blocks.values():
-        block.matrix.data[:] = 1
+    written = written.renamed(map(fold, written.terms))
+    written_pairs = _presence(written.counts(2))  # before the largest block is there to add to its cost
+    blocks[Block.LETTERS] = _presence(_letter_runs(blocks[Block.SPELLINGS], spellings.terms))
+    blocks[Block.WRITTEN_PAIRS] = written_pairs
+    blocks[Block.NEIGHBOURS] = _presence(neighbours.counts())
     blocks[Block.RULES] = _rule_scores(expressions, opinions, marked, negated)
     return blocks
 

@@ -142,7 +142,7 @@ def side_by_side(blocks: list[Counts]) -> Counts:
     waiting = [(block.matrix, int(start)) for block, start in zip(blocks, starts[:-1], strict=True)]
     waiting.sort(key=lambda each: -each[0].nnz)
     blocks.clear()
-    joined = sparse.csr_array(shape, dtype=np.float32)
+    joined = sparse.csr_array(shape, dtype=waiting[0][0].dtype)
     while waiting:
         matrix, start = waiting.pop()
         matrix.sort_indices()
