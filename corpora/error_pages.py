@@ -24,3 +24,9 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error_page(request, 404, _("There is no such page, or it belongs to a project that you are not in."))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_page(
+        request, 403, _("This form is out of date, or cookies are off. Go back, reload the page and try again.")
+    )

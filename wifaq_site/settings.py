@@ -113,6 +113,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+CSRF_FAILURE_VIEW = "corpora.error_pages.stale_form"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 SESSION_COOKIE_NAME = "wifaq_session"  # cookies ignore the port, and other Django sites run on localhost too

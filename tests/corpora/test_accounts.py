@@ -91,3 +91,8 @@ def test_a_revoked_token_stops_working(cast):
     assert script.get(cast.api("queue/")).status_code == 200
     cast.client(cast.first).post("/account/", {"action": "revoke-token"})
     assert script.get(cast.api("queue/")).status_code == 401
+
+
+def test_a_stale_form_is_explained(db):
+    answer = Client(enforce_csrf_checks=True).post("/sign-in/", {"username": "first"})
+    assert (answer.status_code, "reload the page" in answer.text) == (403, True)
