@@ -21,7 +21,7 @@ from wifaq.polarity.workshop.uses import find_uses
 from wifaq.progress import Progress, silent
 from wifaq.records import Expression
 
-GLANCE_SECONDS = 0.15
+GLANCE_SECONDS = 0.1
 _SEGMENTS_PER_QUERY = 500
 
 
