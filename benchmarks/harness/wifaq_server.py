@@ -3,6 +3,7 @@
 import re
 import secrets
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from benchmarks.harness.client import Client, WrongResultError, eventually
@@ -13,9 +14,9 @@ COMMAND = (sys.executable, "-m", "wifaq_site")
 _LINK = re.compile(r"/link/[\w-]{20,}/")
 
 
-def serve(server: Server) -> None:
+def serve(server: Server, command: Sequence[object] = COMMAND) -> None:
     server.environment["WIFAQ_HOME"] = str(server.folder / "home")
-    server.spawn(*COMMAND, "serve", "--port", server.port)
+    server.spawn(*command, "serve", "--port", server.port)
     server.wait_for_page("/sign-in/")
 
 

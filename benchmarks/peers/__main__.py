@@ -18,7 +18,7 @@ TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (LabelStudio, Doccan
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
-    parser.add_argument("venvs", type=Path, help="the folder in which the peers are, or will be, installed")
+    parser.add_argument("venvs", type=Path, help="the folder in which the tools are, or will be, installed")
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
     for name, default in Sizes()._asdict().items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=default, help=f"{default:,} by default")

@@ -17,8 +17,8 @@ class Tool(ABC):
     """One tool in a fresh data folder."""
 
     name: str
-    python = ""
-    requirements: tuple[str, ...] = ()  # the first is the tool itself
+    python: str
+    requirements: tuple[str, ...]
     keep_alive = True
 
     def __init__(self, server: Server, venv: Path) -> None:

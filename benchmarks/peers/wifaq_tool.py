@@ -1,4 +1,6 @@
-"""Wifaq: `wifaq serve` with its default settings, from the environment that runs the benchmark."""
+"""Wifaq: `wifaq serve` with its default settings, installed from this checkout as the peers are from PyPI."""
+
+from pathlib import Path
 
 import msgspec
 
@@ -13,9 +15,11 @@ from wifaq.records import Document
 
 class Wifaq(Tool):
     name = "wifaq"
+    python = "3.12"
+    requirements = (str(Path(__file__).parents[2]),)
 
     def start(self) -> None:
-        serve(self.server)
+        serve(self.server, (self.programs / "python", "-m", "wifaq_site"))
 
     def create_project(self, annotators: int) -> None:
         self.project = Project(first_administrator(self.server), "bench")

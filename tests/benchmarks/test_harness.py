@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from benchmarks.harness import workload
@@ -16,14 +19,14 @@ def test_the_workload_is_the_one_that_the_peers_exported_and_measured():
     assert workload.kappa(segments) == pytest.approx(0.70586, abs=1e-5)
 
 
-def test_a_tool_that_loses_work_gets_no_figure(tmp_path):
+def test_a_tool_that_loses_work_gets_no_figure():
     class Forgetful(Wifaq):
         def export(self):
             labels, spans = super().export()()
             return lambda: (labels, spans - 1)
 
     with fresh_server() as server, pytest.raises(WrongResultError, match=r"exported: \(80, 113\), where \(80, 114\)"):
-        full_project(Forgetful(server, tmp_path), SMALL)
+        full_project(Forgetful(server, Path(sys.prefix)), SMALL)
 
 
 def test_each_row_is_judged_against_its_own_best_peer_and_errors_miss_the_target(capsys):
