@@ -57,9 +57,12 @@ def fit(method: Method, features: Features, rows: Rows, labels: NDArray[np.str_]
         raise WifaqError(
             _("No term is left to learn from. Add texts, or switch off pruning and the removal of stop words.")
         )
-    counts = _narrowed(counts, columns)
+    pipeline = make_pipeline(*steps)
+    weighted = pipeline[:-1].fit_transform(_narrowed(counts, columns), labels[rows])
+    del counts  # the SVM makes two more copies of its input
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # callers ask `converged`
-        return Fitted(columns, make_pipeline(*steps).fit(counts, labels[rows]))
+        pipeline[-1].fit(weighted, labels[rows])
+    return Fitted(columns, pipeline)
 
 
 def _narrowed(counts: sparse.csr_array, columns: Rows) -> sparse.csr_array:
