@@ -4,6 +4,7 @@ from django.urls import path
 
 from corpora.accounts import views as accounts
 from corpora.accounts.forms import SignInForm
+from corpora.accounts.links import LINK_ROUTE
 from corpora.jobs import views as jobs
 from corpora.projects import views as projects
 
@@ -16,7 +17,7 @@ urlpatterns = [
     path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
     path("account/", accounts.account, name="account"),
     path("language/", accounts.choose_language, name="language"),
-    path("link/<str:secret>/", accounts.follow_link, name="link"),
+    path(LINK_ROUTE, accounts.follow_link, name="link"),
     path("jobs/<int:job_id>/", jobs.job_page, name="job"),
     path("api/jobs/<int:job_id>/", jobs.job_status, name="api-job"),
 ]

@@ -5,13 +5,14 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from corpora.models import Link, User
 from wifaq.errors import WifaqError
 
+# Not by reverse(), which would make the job worker import every view before the site can start.
+LINK_ROUTE = "link/<str:secret>/"
 LIFETIME = {
     Link.Purpose.SETUP: timedelta(days=1),
     Link.Purpose.INVITE: timedelta(days=7),
@@ -25,7 +26,7 @@ def issue_link(purpose: Link.Purpose, **subject: Any) -> str:
     Link.objects.create(
         digest=_digest(secret), purpose=purpose, expires_at=timezone.now() + LIFETIME[purpose], **subject
     )
-    return reverse("link", args=[secret])
+    return "/" + LINK_ROUTE.replace("<str:secret>", secret)
 
 
 def issue_setup_link() -> str | None:
