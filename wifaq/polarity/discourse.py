@@ -5,7 +5,7 @@ import re
 from wifaq.polarity.reading import Cue, Reading, apply
 from wifaq.polarity.vocabulary import CLAUSE, SENTENCE
 
-_BEFORE_CONTRAST = 0.75
+_BEFORE_CONTRAST = 0.5
 _COMPLAINT = -0.5  # of an unmet wish that names no quality: تحتاج الغرف إلى طلاء
 _UNASSERTED = 0.25
 _HEDGED = 0.5

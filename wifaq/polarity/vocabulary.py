@@ -235,8 +235,9 @@ class Vocabulary(dict[str, Word]):
     def _content_word(self, written: str, key: str) -> Word:
         word = Word(key)
         if stems := stems_among(key, self._stems):
+            uncut = key in self._plain  # يملك is not يمل + ك
             for stem, cut in stems:
-                if stem in self._phrase_keys and (len(stem) > 2 or _is_whole(cut)):
+                if stem in self._phrase_keys and (len(stem) > 2 or _is_whole(cut)) and (stem == key or not uncut):
                     word.keys += (stem,)
             if found := self._lookup.by_stem(written, stems):
                 word.entry, cut = found

@@ -35,7 +35,9 @@ def weigh_words(reading: Reading, rules: frozenset[str]) -> None:
         elif match.score > 0 and "faint_praise" in rules:
             apply(match, "faint_praise", "×", _FAINT)
         if "position" in rules:
-            if first < 2 or SENTENCE in (words[first - 1].boundary, words[first - 2].boundary):
+            leads = first < 2 or SENTENCE in (words[first - 1].boundary, words[first - 2].boundary)
+            # What a sentence opens with only to concede it is not its verdict: جميل، لكن…
+            if leads and not any(step.kind in ("contrast", "concession") for step in match.steps):
                 apply(match, "position", "×", _LEADING)
             if _OPENING_WORDS <= first < len(words) - _CLOSING_WORDS:
                 apply(match, "position", "×", _MENTIONED)

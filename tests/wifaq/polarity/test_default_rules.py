@@ -40,7 +40,7 @@ CASES = [
     ("double_negation", "لا يمكن ألا يعجبك", 2, -2),
     ("emphatic_never", "سيئ على الإطلاق", -2, 2),
     ("bare_negation", "لا يوجد مصعد", -0.5, 0),
-    ("contrast", "رائع لكنه سيئ", -0.5, 0),
+    ("contrast", "رائع لكنه سيئ", -1, 0),
     ("concession", "جيد رغم أنه ممل", 0.5, 0),
     ("conditionals", "لو كان رائعا", 0.5, 2),
     ("wishes", "ليته كان رائعا", -1, 2),
@@ -112,3 +112,16 @@ def test_every_rule_has_a_case():
 )
 def test_the_rules_together(text, polarity):
     assert LexiconClassifier(LEXICON).explain(text).polarity == polarity
+
+
+@pytest.mark.parametrize(
+    ("text", "polarity"),
+    [("التصوير جميل جدا لكن القصة ليست ممتعة", "negative"), ("المكان سيئ لكن الطعام لذيذ", "positive")],
+)
+def test_what_follows_a_contrast_wins_against_the_other_weights(text, polarity):
+    assert LexiconClassifier().explain(text).polarity == polarity
+
+
+@pytest.mark.parametrize("text", ["لا يملك الفندق مسبحا", "لا أملك سيارة"])
+def test_to_own_is_neither_hope_nor_boredom(text):
+    assert [match.entry for match in LexiconClassifier().explain(text).expressions if match.entry] == []
