@@ -10,7 +10,9 @@ from functools import wraps
 from typing import Any, Protocol
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import CharField, Q, QuerySet
+from django.db.models import Case, CharField, F, Q, QuerySet, TextField, Value, When
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Concat
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -50,6 +52,16 @@ class Access:
     @property
     def reviews(self) -> bool:
         return self.manages or (self.member is not None and self.member.is_adjudicator)
+
+    def document_name(self, document: str = "") -> Combinable:
+        """What to call a document that the lookup prefix `document` reaches.
+
+        Its id may give its own label away, as pos/1.txt does, so annotators get a number in its place.
+        """
+        if self.reviews:
+            return F(f"{document}key")
+        number = Concat(Value("#"), f"{document}id", output_field=TextField())
+        return Case(When(Q(**{f"{document}label": ""}), then=f"{document}key"), default=number)
 
     def require(self, need: Need) -> None:
         if not (self.annotates or self.reviews) or self.project.hidden_since:

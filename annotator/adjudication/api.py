@@ -31,10 +31,10 @@ class ExampleComment(Struct):
 @api_view(["GET"])
 def cases(request: Request, slug: str) -> Response:
     """Segments to adjudicate, with each annotator's work and any decision."""
-    project = access_to(signed_in(request), slug, Need.REVIEW).project
-    segments, page = queues.cases(project, query(request, queues.CaseFilter)), query(request, PageQuery)
+    access = access_to(signed_in(request), slug, Need.REVIEW)
+    segments, page = queues.cases(access.project, query(request, queues.CaseFilter)), query(request, PageQuery)
     count = segments.count() if page.start is None and page.before is None else None
-    return Response(Cases(count, case_page(project, segments, page)))
+    return Response(Cases(count, case_page(access, segments, page)))
 
 
 @documented(body=DecisionChange, response=SavedDecision)

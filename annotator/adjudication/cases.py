@@ -12,6 +12,7 @@ from annotator.adjudication.deciding import SavedDecision, shown_decision
 from annotator.models import Annotation, Decision
 from annotator.standings import annotations_by_segment, versions_of
 from annotator.work.pages import Context, PageQuery, page_of, window
+from corpora.access import Access
 from corpora.models import Project
 from wifaq.agreement.alignment import Difference, align, differences
 from wifaq.records import Expression, Polarity, in_order, shifted
@@ -46,10 +47,10 @@ def shown_names(project: Project) -> dict[int, str]:
     return {pk: _("Annotator %(number)s") % {"number": number} for number, (pk, _name) in enumerate(members, 1)}
 
 
-def case_page(project: Project, segments: QuerySet[Any], wanted: PageQuery) -> list[Case]:
-    rows = page_of(window(segments, wanted), wanted)
+def case_page(access: Access, segments: QuerySet[Any], wanted: PageQuery) -> list[Case]:
+    rows = page_of(access, window(segments, wanted), wanted)
     ids = [row["id"] for row in rows]
-    work, decisions, names = annotations_by_segment(ids), Decision.objects.in_bulk(ids), shown_names(project)
+    work, decisions, names = annotations_by_segment(ids), Decision.objects.in_bulk(ids), shown_names(access.project)
     return [_case(row, work[row["id"]], decisions.get(row["id"]) or Decision(version=0), names) for row in rows]
 
 

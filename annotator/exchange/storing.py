@@ -20,6 +20,7 @@ from corpora.sweeping import discard_batch
 from wifaq import records
 from wifaq.errors import WifaqError
 from wifaq.progress import Progress, part, silent
+from wifaq.text.segmenters import is_speaker_line
 from wifaq.text.segmenters import segment as cut
 
 _LONGEST_NAME = 150
@@ -36,6 +37,7 @@ class Stored:
     renamed_documents: int = 0  # their id belonged to another text
     work_already_there: int = 0  # annotations and decisions that gave way to the project's own
     work_without_segment: int = 0  # on known documents that the project cuts or words differently
+    speaker_lines: int = 0  # among the segments that were cut here
     gold: GoldStandard | None = None
 
 
@@ -92,6 +94,7 @@ def _cut_and_name(project: Project, new: list[records.Document], stored: Stored,
         whole = document.segments is not None and len(document.segments) == 1
         if document.segments is None:
             document.segments = [records.Segment(start=start, end=end) for start, end in cut(document.text)]
+            stored.speaker_lines += sum(is_speaker_line(document.text[s.start : s.end]) for s in document.segments)
         for number, segment in enumerate(document.segments, 1):
             segment.id = segment_keys.claim(segment.id or (document.id if whole else f"{document.id}:{number}"))
         stored.segments += len(document.segments)

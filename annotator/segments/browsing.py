@@ -25,7 +25,7 @@ from annotator.work.stream import finished
 from corpora.access import Access, Need, project_page, project_view
 from corpora.downloads import requested_exhibit
 from corpora.forms import valid
-from corpora.models import Document, Segment
+from corpora.models import Segment
 from corpora.search import LemmaSearch, TextSearch
 from corpora.statistics import corpus_size, size_table
 from wifaq.text.morphology import analyzer
@@ -62,7 +62,7 @@ def documents(request: HttpRequest, access: Access) -> HttpResponse:
     wanted = valid(DocumentFilter(request.GET))
     found = visible_documents(access).order_by("pk")
     if wanted["id"]:
-        found = found.filter(key__icontains=wanted["id"])
+        found = found.filter(name__icontains=wanted["id"])
     if wanted["unreviewed"]:
         found = found.filter(reviewed=False)
     page = Paginator(found.values_list("pk", flat=True), ROWS_PER_PAGE).get_page(request.GET.get("page"))
@@ -89,7 +89,7 @@ def _document_rows(access: Access, ids: Sequence[int]) -> list[dict[str, Any]]:
     places = [row["first_open"] or row["first"] for row in by_document.values()]
     entries = dict(asked.filter(position__in=places).values_list("document", "pk"))
     held = workable_documents(access, set(ids))
-    listed = Document.objects.filter(pk__in=ids).order_by("pk")
+    listed = visible_documents(access).filter(pk__in=ids).order_by("pk")
     return [
         {
             **row,
@@ -97,7 +97,7 @@ def _document_rows(access: Access, ids: Sequence[int]) -> list[dict[str, Any]]:
             "opening": excerpt(" ".join(row["opening"].split()), 90),
             "entry": entries.get(row["pk"]) if row["pk"] in held else None,
         }
-        for row in listed.values("pk", "key", "training", "reviewed", opening=Substr("text", 1, 200))
+        for row in listed.values("pk", "name", "training", "reviewed", opening=Substr("text", 1, 200))
     ]
 
 
@@ -127,7 +127,7 @@ def search(request: HttpRequest, access: Access) -> HttpResponse:
     name: Any = access.project.analyzer
     finder = LemmaSearch(wanted["q"], analyzer(name)) if wanted["lemma"] else TextSearch(wanted["q"])
     page = Paginator(finder.find(visible_segments(access)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    segments = Segment.objects.filter(pk__in=list(page)).select_related("document").defer("document__text")
+    segments = Segment.objects.filter(pk__in=list(page)).annotate(document_name=access.document_name("document__"))
     results = [
         (row, [Highlight(*place) for place in finder.highlights(row.segment.text)])
         for row in rows_for(access, list(segments.order_by("position")))

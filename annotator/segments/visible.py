@@ -1,7 +1,7 @@
 """What a member may see of a project's documents. Someone who is only an annotator sees their own share and work."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -23,13 +23,15 @@ def _held(access: Access, document: str) -> Exists:
     return Exists(Assignment.objects.filter(member=access.member, document=OuterRef(document)))
 
 
-def visible_documents(access: Access) -> QuerySet[Document]:
-    documents = access.project.documents.published()
+def visible_documents(access: Access) -> QuerySet[Any]:
+    """Each with the `name` to show."""
+    documents: QuerySet[Any] = access.project.documents.published().annotate(name=access.document_name())
     return documents if _sees_all(access) else documents.filter(Q(training=True) | _held(access, "pk"))
 
 
 def visible_document(access: Access, document_id: int) -> Document:
-    return get_object_or_404(visible_documents(access), pk=document_id)
+    document: Document = get_object_or_404(visible_documents(access), pk=document_id)
+    return document
 
 
 def visible_segments(access: Access) -> QuerySet[Segment]:

@@ -54,7 +54,7 @@ def queue(request: Request, slug: str) -> Response:
     rows = _queue_query(Plan.of(access.project), shape, fields).rows(
         start=wanted.start, before=wanted.before, **slots_of(cast(Member, access.member))
     )
-    return Response(Queue([_item(row) for row in page_of(rows, wanted, *fields)]))
+    return Response(Queue([_item(row) for row in page_of(access, rows, wanted, *fields)]))
 
 
 @lru_cache

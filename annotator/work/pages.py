@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest, Least, Substr
 from msgspec import Meta, Struct
 
+from corpora.access import Access
 from corpora.api.values import Id
 from corpora.models import Segment
 
@@ -39,17 +40,20 @@ def window(segments: QuerySet[Any], wanted: PageQuery, *fields: str) -> QuerySet
     return segments.values_list(*ROW, *fields)[: wanted.limit]
 
 
-def page_of(found: Iterable[Sequence[Any]], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
+def page_of(access: Access, found: Iterable[Sequence[Any]], wanted: PageQuery, *fields: str) -> list[dict[str, Any]]:
     """A window's rows by name, in the order of their `place`, each with its `context`."""
     rows = [dict(zip((*ROW, *fields), row, strict=True)) for row in found]
-    contexts = _contexts(Segment.objects.filter(pk__in=[row["id"] for row in rows])) if wanted.context else {}
+    contexts = _contexts(access, Segment.objects.filter(pk__in=[row["id"] for row in rows])) if wanted.context else {}
     for row in rows:
         row["context"] = contexts.get(row["id"])
     return rows[::-1] if wanted.before is not None else rows
 
 
-def _contexts(segments: QuerySet[Any]) -> dict[int, Context]:
+def _contexts(access: Access, segments: QuerySet[Any]) -> dict[int, Context]:
     reach = Value(CONTEXT_CHARACTERS)
     before = Substr("document__text", Greatest(F("start") - reach, 0) + 1, Least("start", reach))
     after = Substr("document__text", F("end") + 1, reach)
-    return {pk: Context(*rest) for pk, *rest in segments.values_list("pk", "document__key", "start", before, after)}
+    return {
+        pk: Context(*rest)
+        for pk, *rest in segments.values_list("pk", access.document_name("document__"), "start", before, after)
+    }

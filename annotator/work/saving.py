@@ -58,7 +58,7 @@ def save_annotation(*, user: User, segment_id: int, change: AnnotationChange) ->
         mine = Annotation(segment=segment, member=member, version=0, started_at=timezone.now())
         work.append(mine)
     require_same_text(segment, change.text, _shown(segment, mine))
-    edits = {name: new for name, new in _content(access.project, segment, change).items() if new != getattr(mine, name)}
+    edits = _edits(access.project, segment, mine, change)
     if not edits:
         return _shown(segment, mine)
     if change.version != mine.version:
@@ -82,16 +82,17 @@ def save_annotation(*, user: User, segment_id: int, change: AnnotationChange) ->
     return _shown(segment, mine)
 
 
-def _content(project: Project, segment: Segment, change: AnnotationChange) -> dict[str, object]:
+def _edits(project: Project, segment: Segment, mine: Annotation, change: AnnotationChange) -> dict[str, object]:
     content = {name: value for name in CONTENT if (value := getattr(change, name)) is not UNSET}
     if change.expressions is not UNSET:
         content["expressions"] = in_document(segment, change.expressions)
+    edits = {name: new for name, new in content.items() if new != getattr(mine, name)}
     # What the project does not ask for is left as it is, so that "none marked" never stands for "not asked".
-    if not project.asks_expressions and content.pop("expressions", None):
+    if not project.asks_expressions and edits.pop("expressions", None):
         raise WifaqError(_("This project asks for segment labels only, not for expressions."))
-    if not project.asks_labels and content.pop("polarity", None):
+    if not project.asks_labels and edits.pop("polarity", None):
         raise WifaqError(_("This project asks for expressions only, not for segment labels."))
-    return content
+    return edits
 
 
 def _require_assigned(member: Member, segment: Segment) -> None:

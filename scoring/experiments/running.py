@@ -15,7 +15,7 @@ from scoring.experiments.plans import ExperimentPlan
 from scoring.experiments.shelf import publish
 from scoring.experiments.sources import LabelledTexts, Source, source_for, source_in
 from scoring.experiments.store import Stored, pack
-from scoring.lexicons.selectors import learning_marks, lexicon_for
+from scoring.lexicons.selectors import lexicon_for, without_learned
 from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
 from wifaq.learning.items import Item
@@ -106,9 +106,7 @@ def draft(
         name, whole = file
     else:
         whole, name, _none = lexicon_for(home, plan.lexicon, keep_learned=True)
-    lexicon = whole
-    for mark in () if plan.keep_learned else learning_marks(source.project):
-        lexicon, _count = lexicon.without_learned(mark)
+    lexicon = whole if plan.keep_learned else without_learned(source.project, whole)
     training = _training_source(source, user, plan)
     training_items = _training_items(training, source.project, items) if training else None
     study = Study(plan.kind, items, methods_for(plan.kind, plan.methods), settings, lexicon, training_items)

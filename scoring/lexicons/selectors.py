@@ -59,12 +59,17 @@ def learning_marks(project: Project) -> set[str]:
     return {project.slug, *project.lexicons.values_list("project_mark", flat=True)}
 
 
+def without_learned(project: Project, lexicon: Lexicon) -> Lexicon:
+    for mark in learning_marks(project):
+        lexicon, _count = lexicon.without_learned(mark)
+    return lexicon
+
+
 def lexicon_for(project: Project, version_id: int | None, *, keep_learned: bool = False) -> tuple[Lexicon, str, int]:
     """A lexicon to score on this project's gold, its name, and how many entries learned here were left out."""
     if version_id is None:
         return default_lexicon(), default_name(), 0
     version = version_in(project, version_id)
-    whole = lexicon = built(version)
-    for mark in () if keep_learned else learning_marks(project):
-        lexicon, _count = lexicon.without_learned(mark)
+    whole = built(version)
+    lexicon = whole if keep_learned else without_learned(project, whole)
     return lexicon, str(version), len(whole.entries) - len(lexicon.entries)

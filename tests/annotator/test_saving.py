@@ -101,6 +101,13 @@ def test_not_asked_is_never_stored_as_none_marked(cast):
     assert Annotation.objects.get().expressions is None
 
 
+def test_work_from_before_a_change_of_task_is_kept_and_blocks_no_save(cast):
+    [segment] = cast.add_segments("الفيلم رائع")
+    cast.label(cast.first, segment, "positive", span(7, 11))
+    Project.objects.update(task="labels")
+    assert cast.label(cast.first, segment, "neutral", span(7, 11))["expressions"] == [span(7, 11)]
+
+
 def test_a_label_saved_by_someone_who_can_see_others_is_marked(cast):
     [segment] = cast.add_segments("جيد")
     add_member(cast.project, cast.adjudicator, ["annotator"])

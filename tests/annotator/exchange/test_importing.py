@@ -244,3 +244,8 @@ def test_r37_people_keep_working_during_a_30_mb_import(transactional_db):
         may_end.set()
         importer.join()
     assert (cast.project.documents.published().count(), segment.annotations.get().version) == (8001, 3)
+
+
+def test_an_import_points_to_the_speaker_lines_that_it_found(cast):
+    debate = records.Document(text="المتحدث الأول:\nنؤيد هذا القرار.\nالمتحدث الثاني:\nنعارضه.")
+    assert store_documents(cast.project, [debate]).speaker_lines == 2

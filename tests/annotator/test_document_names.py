@@ -1,0 +1,12 @@
+from wifaq import records
+
+
+def test_an_id_does_not_tell_annotators_a_documents_own_label(cast):
+    [segment] = cast.store(records.Document(id="pos/1.txt", text="الفيلم رائع", label="positive"))
+    pages = ("documents/", f"documents/{segment.document_id}/", "documents/search/?q=رائع")
+    for url in (*map(cast.url, pages), cast.api("queue/?context=true")):
+        shown = cast.client(cast.first).get(url).text
+        assert (f"#{segment.document_id}" in shown, "pos/1" in shown) == (True, False), url
+    assert segment.text not in cast.client(cast.first).get(cast.url("documents/?id=pos")).text
+    for url in (*map(cast.url, pages), cast.api("cases/?queue=all&context=true")):
+        assert "pos/1.txt" in cast.client(cast.adjudicator).get(url).text, url
