@@ -1,7 +1,7 @@
-"""`wifaq serve`: a small supervisor, the web processes, and a job worker that first prepares the database.
+"""`wifaq serve`: a small supervisor, the web processes and a job worker.
 
-The supervisor loads no Django, which keeps the idle site small; the web processes load theirs while the worker
-migrates, which keeps the start short.
+The supervisor loads no Django, which keeps the idle site small; the web processes load theirs while another
+process migrates, which keeps the start short.
 """
 
 import multiprocessing
@@ -35,7 +35,7 @@ def run(*, host: str, port: int, workers: int, demo: bool) -> None:
     if host not in LOOPBACK and "WIFAQ_URL" not in os.environ:
         os.environ.setdefault("WIFAQ_ALLOWED_HOSTS", "*")  # colleagues may know this machine by any name
     ready, announce_ready = _processes.Pipe(duplex=False)
-    jobs = _JobWorker(partial(_prepare, announce_ready, host, port, demo), ready)
+    jobs = _Background(partial(_prepare, announce_ready, host, port, demo))
     server = Granian(
         "wifaq",
         address=address,
@@ -68,47 +68,52 @@ def _free_address(host: str, port: int) -> str:
     return str(address)
 
 
-class _JobWorker(threading.Thread):
-    """Keeps one worker process running."""
+class _Background(threading.Thread):
+    """Prepares the database, and then keeps one job worker running.
 
-    def __init__(self, prepare: Callable[[], None], ready: Connection) -> None:
+    Preparing has a process of its own, so that the memory of migrating is given back.
+    """
+
+    def __init__(self, prepare: Callable[[], None]) -> None:
         super().__init__(daemon=True)
-        self.ready = ready
         self.stopping = threading.Event()
         self.failed_to_start = False
-        self.process = _processes.Process(target=_run_worker, args=(prepare,))
+        self.process = _processes.Process(target=_as_child, args=(prepare,))
 
     def run(self) -> None:
+        self.process.start()
+        self.process.join()
+        if self.process.exitcode and not self.stopping.is_set():
+            self.failed_to_start = True
+            os.kill(os.getpid(), signal.SIGTERM)
+            return
         while not self.stopping.is_set():
+            self.process = _processes.Process(target=_as_child, args=(load_django, work_until_stopped))
             self.process.start()
             self.process.join()
-            if not self.ready.poll():
-                self.failed_to_start = not self.stopping.is_set()
-                os.kill(os.getpid(), signal.SIGTERM)
-                return
-            if not self.stopping.wait(RESTART_SECONDS):
-                self.process = _processes.Process(target=_run_worker, args=(load_django,))
+            self.stopping.wait(RESTART_SECONDS)
 
     def stop(self) -> None:
         self.stopping.set()
+        self.join(0.1)  # a process that was about to start has started by now
         for end in (self.process.terminate, self.process.kill):
             if self.process.is_alive():
                 end()
                 self.join(5)
 
 
-def _run_worker(prepare: Callable[[], None]) -> None:
+def _as_child(*steps: Callable[[], None]) -> None:
     from wifaq_site.cli import in_words
 
     _end_with_supervisor()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the supervisor answers it
     try:
-        prepare()
+        for step in steps:
+            step()
     except Exception as error:
         if message := in_words(error):
             sys.exit(f"Error: {message}")
         raise
-    work_until_stopped()
 
 
 def work_until_stopped() -> None:
@@ -134,7 +139,7 @@ def _load_site(ready: Connection) -> Any:
     try:
         load_django()
     except Exception:
-        ready.poll(None)  # the worker meets the same fault, reports it once and ends the site
+        ready.poll(None)  # the preparing process meets the same fault, reports it once and ends the site
         raise
     from django.core.handlers.wsgi import WSGIHandler
     from django.urls import reverse

@@ -31,8 +31,7 @@ def test_the_first_start_gives_an_admin_link_and_a_demo_and_ctrl_c_stops_everyth
     assert "Gold version 1" in manager.get(f"{site.url}/projects/demo/").text
     assert "already in use" in wifaq("serve", "--port", site.port, fails=True)
 
-    children = site.children()
-    assert len(children) == 2
+    children = eventually(lambda: len(site.children()) == 2 and site.children())
     assert site.signal(signal.SIGINT) == 0
     assert not psutil.wait_procs(children, timeout=10)[1]
     assert "Traceback" not in site.log.read_text()
