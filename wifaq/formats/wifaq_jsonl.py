@@ -16,6 +16,7 @@ from wifaq.text.spans import checked_expressions
 from wifaq.translation import gettext as _
 
 _FIELDS = frozenset(Document.__struct_fields__)
+_PREVIEW_BYTES = 2_000_000  # a line holds all the work on a document, so a count of lines is no bound
 
 
 class _ExactLine(Document, forbid_unknown_fields=True, kw_only=True):
@@ -50,8 +51,11 @@ def _exact_documents(source: Source, context: Context) -> list[Document] | None:
 
 
 def _any_documents(source: Source, context: Context) -> list[Document]:
-    objects = read_objects(source, context, context.most_rows)
-    context.check_complete(len(objects.items))
+    most = context.most_rows
+    if most is not None and len(source.data) > _PREVIEW_BYTES:
+        most = min(most, source.data.count(b"\n", 0, _PREVIEW_BYTES) + 1)
+    objects = read_objects(source, context, most)
+    context.complete &= len(objects.items) != most
     documents = []
     for index in context.tracked(range(len(objects.items))):
         item = objects.items[index]

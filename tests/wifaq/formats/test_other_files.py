@@ -250,3 +250,11 @@ def test_damaged_files_give_storable_documents_or_a_users_error(pdf, rounds=30):
                 for document in read(files).documents:
                     assert b"\\u0000" not in msgspec.json.encode(document).replace(b"\\\\", b"")
                     assert all(0 <= s.start < s.end <= len(document.text) for s in document.segments or ())
+
+
+def test_a_preview_of_long_jsonl_documents_reads_only_the_first_of_them():
+    lines = [{"id": str(number), "text": "a" * 900_000, "segments": []} for number in range(5)]
+    source = Source("long.jsonl", msgspec.json.Encoder().encode_lines(lines))
+    start, whole = preview([source]), preview([source], whole=True)
+    assert (start.counts.documents, start.complete) == (3, False)
+    assert (whole.counts.documents, whole.complete) == (5, True)
