@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, cast
 from django.db.models import BigIntegerField, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotator.models import Assignment
+from annotator.models import Annotation, Assignment
 from corpora.models import Member, Project, Segment
 from corpora.prepared import Prepared, slot
 
@@ -35,7 +35,9 @@ def stream(member: Member, show: Show, *, training: bool = False) -> QuerySet[An
         mine=FilteredRelation("annotations", condition=Q(annotations__member=member.pk))
     )
     if show == "unlabelled":
-        segments = segments.filter(**{f"mine__{'polarity' if project.asks_labels else 'expressions'}__isnull": True})
+        # Not a test on `mine`: PostgreSQL would expect it to leave no row, and read the whole project for each save.
+        done = Annotation.objects.filter(finished(project), segment=OuterRef("pk"), member=member.pk)
+        segments = segments.filter(~Exists(done))
         if not training:
             segments = segments.filter(position__gte=member.cursor)
     elif show != "all":
