@@ -11,7 +11,6 @@ from typing import Any, Protocol
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Case, CharField, F, Q, QuerySet, TextField, Value, When
-from django.db.models.expressions import Combinable
 from django.db.models.functions import Concat
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -53,7 +52,7 @@ class Access:
     def reviews(self) -> bool:
         return self.manages or (self.member is not None and self.member.is_adjudicator)
 
-    def document_name(self, document: str = "") -> Combinable:
+    def document_name(self, document: str = "") -> F | Case:
         """What to call a document that the lookup prefix `document` reaches.
 
         Its id may give its own label away, as pos/1.txt does, so annotators get a number in its place.
