@@ -97,7 +97,7 @@ def _document_rows(access: Access, ids: Sequence[int]) -> list[dict[str, Any]]:
             "opening": excerpt(" ".join(row["opening"].split()), 90),
             "entry": entries.get(row["pk"]) if row["pk"] in held else None,
         }
-        for row in listed.values("pk", "name", "training", "reviewed", opening=Substr("text", 1, 200))
+        for row in listed.values("pk", "key", "name", "training", "reviewed", opening=Substr("text", 1, 200))
     ]
 
 

@@ -65,7 +65,9 @@ class Team:
     def _add_texts(self):
         texts = [(f"{text} {self.mark('text')}", label) for text, label in reviews()[::4]]
         documents = [
-            Document(id=f"{at}{self.mark('id')}", text=text, segments=[Segment(start=0, end=len(text))])
+            Document(
+                id=f"{at}{self.mark('id')}", text=text, label="neutral", segments=[Segment(start=0, end=len(text))]
+            )
             for at, (text, _label) in enumerate(texts)
         ]
         two = [Segment(start=0, end=12), Segment(start=13, end=24)]

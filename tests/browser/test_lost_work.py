@@ -40,6 +40,7 @@ def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, vi
     page.on("dialog", lambda warning: warning.accept())
     page.route(SAVES, lambda route: route.abort())
     press(page, "1", "2")
+    status(page, "offline")
     page.reload()
     expect(page.locator("#rows .badges")).to_have_text(["PositiveUnsaved", "NegativeUnsaved"])
     page.unroute(SAVES)

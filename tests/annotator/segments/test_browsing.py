@@ -63,6 +63,7 @@ def test_statistics_are_the_papers_and_can_be_downloaded(cast, manager):
 def test_r38_nothing_that_others_do_changes_what_an_annotator_is_sent(cast, manager):
     [segment] = cast.add_segments("الأداء مقبول")
     cast.label(cast.second, segment, "neutral")
+    Document.objects.update(label="negative")
     paths = ["", f"{segment.document_id}/", "search/?q=مقبول", "statistics/"]
 
     def pages(user):
