@@ -1,5 +1,7 @@
 """Unsaved work is shown as such, survives, and is saved exactly once."""
 
+import errno
+
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
@@ -34,16 +36,20 @@ def test_r32_work_done_offline_warns_on_leaving_and_is_saved_once(cast, visit):
     assert not Revision.objects.exists()
 
 
-def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, visit):
+def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, visit, monkeypatch):
+    def full_disk(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
     cast.add_segments("جيد", "سيئ")
     page = ready(visit(cast.first, cast.url("annotate/")))
     page.on("dialog", lambda warning: warning.accept())
-    page.route(SAVES, lambda route: route.abort())
+    # Refused by the server: the browser's own interception can let a request through while the page unloads.
+    monkeypatch.setattr("annotator.work.api.save_annotation", full_disk)
     press(page, "1", "2")
     status(page, "offline")
     page.reload()
     expect(page.locator("#rows .badges")).to_have_text(["PositiveUnsaved", "NegativeUnsaved"])
-    page.unroute(SAVES)
+    monkeypatch.undo()
     saved(page)
     assert stored_labels(cast.first) == ["positive", "negative"]
 
