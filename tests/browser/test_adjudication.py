@@ -83,3 +83,16 @@ def test_r04_quoted_text_runs_right_to_left_in_the_english_interface(cast, visit
     assert mark_is_leftmost("#result_list .arabic")
     page.locator("#result_list .arabic").click()
     expect(page.locator("li.current .text")).to_have_text("الخدمة سيئة!")
+
+
+def test_work_that_changed_while_the_case_was_open_is_shown_and_can_be_decided_again(cast, visit):
+    [segment] = cast.add_labelled("P", "N")
+    page = ready(visit(cast.adjudicator, cast.url("adjudicate/")))
+    cast.label(cast.second, segment, "neutral")
+    press(page, "1")
+    expect(page.locator(".side .badges")).to_have_text(["Positive", "Neutral"])
+    expect(page.locator("#rows")).to_contain_text("Needs a new look")
+    press(page, "ArrowUp", "1")
+    expect(page.locator("#tally")).to_have_text("1 / 1")
+    saved(page)
+    assert Standing.objects.get().status == "decided"

@@ -57,6 +57,27 @@ function offeredChip(item, line, { expression, differences }) {
   return element;
 }
 
+function showSides(item) {
+  for (const line of item.lines.splice(1)) line.erase();
+  item.row.querySelector(".sides")?.remove();
+  const sides = Object.assign(document.createElement("div"), { className: "sides", dir: "ltr" }); // as the keys lie
+  sides.classList.toggle("labels-differ", new Set(item.sides.map((side) => side.polarity)).size > 1);
+  sides.append(...item.sides.map((side, index) => sideElement(item, side, index)));
+  item.row.querySelector(".segment").append(sides);
+}
+
+/** A decision is stale at once if an annotator changed their work while the case was on the screen. */
+async function fetchSidesAgain(item) {
+  const [route] = config.source.split("?");
+  const queue = config.queue === "training" ? "training" : "all";
+  const { data } = await call(`${route}?queue=${queue}&segment=${item.id}`, { user: config.user });
+  const fresh = data.results?.[0];
+  if (fresh?.text !== item.text || !item.row.isConnected) return;
+  Object.assign(item, { sides: fresh.sides, seen: fresh.seen, shared: fresh.shared });
+  showSides(item);
+  bench.change({}, item);
+}
+
 const bench = new Bench({
   noteField: "reason",
   keys: {
@@ -72,12 +93,8 @@ const bench = new Bench({
     return { seen: item.seen };
   },
 
-  build(item) {
-    const sides = Object.assign(document.createElement("div"), { className: "sides", dir: "ltr" }); // as the keys lie
-    sides.classList.toggle("labels-differ", new Set(item.sides.map((side) => side.polarity)).size > 1);
-    sides.append(...item.sides.map((side, index) => sideElement(item, side, index)));
-    item.row.querySelector(".segment").append(sides);
-  },
+  build: showSides,
+  saved: (item) => item.state.stale && fetchSidesAgain(item),
 
   badges: (item) => [
     item.state.excluded ? badge("excluded") : item.state.polarity ? badge(item.state.polarity) : isDone(item) && badge("done"),

@@ -4,7 +4,7 @@
 //   stateOf(stored)          the part of a segment that is edited and sent
 //   extras(item)             what else a save carries
 //   expressionsOf(item)      the expressions to show
-//   badges(item), isDone(item), noteField, keys, actions, and optionally build(item)
+//   badges(item), isDone(item), noteField, keys, actions, and optionally build(item) and saved(item)
 
 import { marksOf } from "./expressions.js";
 import { followKeys } from "./keys.js";
@@ -160,6 +160,7 @@ export class Bench {
   #answered(id, stored = this.outbox.latest(id) ? null : this.outbox.answer(id)) {
     const item = this.stream.find(id);
     if (item) this.#adopt(item, stored);
+    if (item && stored) this.mode.saved?.(item);
     this.#showStatus();
   }
 

@@ -127,8 +127,9 @@ function showContext(previous, item, next) {
   const [leading, trailing] = [[...before], [...after]];
   const show = (selector, text) => {
     const element = item.row.querySelector(selector);
+    const holder = element.firstElementChild ?? element;
     element.hidden = !text;
-    (element.firstElementChild ?? element).textContent = text;
+    if (holder.textContent !== text) holder.textContent = text; // or every row would be laid out again
   };
   show(".document", follows ? "" : name);
   const cutBefore = gapBefore > leading.length;
