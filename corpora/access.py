@@ -87,6 +87,13 @@ def projects_of(user: User) -> QuerySet[Project]:
     return projects.filter(pk__in=user.members.filter(has_role).values("project"))
 
 
+def reviewed_by(user: User) -> list[Access]:
+    """The projects in which this person may see everyone's labels."""
+    members = {member.project_id: member for member in user.members.all()}
+    accesses = (Access(user, project, members.get(project.pk)) for project in projects_of(user))
+    return [access for access in accesses if access.reviews]
+
+
 def access_to(user: User, project: str | int, need: Need) -> Access:
     """Load a project by its slug or id, for a person who has what `need` names."""
     found = _BY_SLUG.first(slug=project) if isinstance(project, str) else _BY_ID.first(project=project)

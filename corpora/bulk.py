@@ -49,6 +49,15 @@ def insert_rows(
             cursor.executemany(insert, [(*row, *defaults) for row in rows])
 
 
+def update_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row ends in its primary key. `bulk_update` takes seconds over a long document."""
+    assignments = ", ".join(f'"{column}" = %s' for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f'UPDATE "{model._meta.db_table}" SET {assignments} WHERE "{model._meta.pk.column}" = %s', rows
+        )
+
+
 def delete_in_steps(rows: QuerySet[Any]) -> None:
     """Delete with all that depends on the rows, in transactions short enough for others to keep saving."""
     while ids := list(rows.values_list("pk", flat=True)[:500]):

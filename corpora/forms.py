@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, IntegerField
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
+from corpora.api.values import LARGEST_NUMBER
 from wifaq.errors import WifaqError
 
 
 class Renderer(TemplatesSetting):
     form_template_name = "parts/form.html"
     field_template_name = "parts/field.html"
+
+
+def number_field(**options: Any) -> IntegerField:
+    """For the number of a round or a version, bounded to what both databases can compare."""
+    return IntegerField(min_value=1, max_value=LARGEST_NUMBER, **options)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from corpora.access import Access
 from corpora.models import Link, Member, Project, User
+from corpora.naming import free_name
 from wifaq.errors import WifaqError
 
 # Sent with `project`, so that the app above can deal out the work again.
@@ -61,7 +62,11 @@ def author_for(access: Access) -> Member:
     return Member.objects.get_or_create(project=access.project, user=access.user, defaults={"name": name})[0]
 
 
+def pseudonyms(project: Project) -> dict[str, str]:
+    """Numbered by membership, so that a person is the same in every export and release."""
+    names = project.members.listed().values_list("name", flat=True)
+    return {name: f"annotator-{number}" for number, name in enumerate(names, 1)}
+
+
 def _free_name(project: Project, wanted: str) -> str:
-    taken = set(project.members.values_list("name", flat=True))
-    candidates = [wanted, *(f"{wanted[:140]} ({number})" for number in range(2, len(taken) + 3))]
-    return next(name for name in candidates if name not in taken)
+    return free_name(wanted, set(project.members.values_list("name", flat=True)), longest=140)

@@ -7,16 +7,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from corpora.bulk import delete_in_steps
+from corpora.files import SCRATCH, files_under, project_folder
 from corpora.models import Batch, Link, Project, Segment
 
 ABANDONED_AFTER = timedelta(minutes=15)
-SCRATCH = "scratch"  # the folder of the file store for uploads and exports, which are kept for a day
 SCRATCH_KEPT = timedelta(days=1)
-
-
-def project_folder(project: Project) -> str:
-    """Where the file store keeps a project's gold standards, results and models."""
-    return f"projects/{project.pk}"
 
 
 def discard_batch(batch: Batch) -> None:
@@ -47,11 +42,3 @@ def sweep() -> None:
     for name in files_under(SCRATCH):
         if default_storage.get_modified_time(name) < now - SCRATCH_KEPT:
             default_storage.delete(name)
-
-
-def files_under(folder: str) -> list[str]:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return []
-    return [f"{folder}/{name}" for name in files] + [f for name in folders for f in files_under(f"{folder}/{name}")]

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from corpora.sweeping import SCRATCH
+from corpora.files import SCRATCH
 from wifaq.errors import WifaqError
 
 DATABASE = "wifaq.sqlite3"

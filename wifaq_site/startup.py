@@ -1,5 +1,6 @@
 """Getting Django and the database ready, for the commands that need them."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -11,8 +12,14 @@ MIGRATION_LOCK = 0x57494641  # any number that every process agrees on
 def load_django() -> None:
     import django
 
+    collect_garbage_less_often()
     os.environ["DJANGO_SETTINGS_MODULE"] = "wifaq_site.settings"  # never another project's, from the user's shell
     django.setup()
+
+
+def collect_garbage_less_often() -> None:
+    """By default Python walks the whole heap again and again while a corpus's records are being made."""
+    gc.set_threshold(50_000)
 
 
 def open_database() -> None:

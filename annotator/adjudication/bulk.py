@@ -15,7 +15,7 @@ from annotator.adjudication.queues import CaseFilter, cases
 from annotator.models import Annotation, BulkDecision, Decision
 from annotator.standings import annotations_by_segment, refresh_standings, store_standings, versions_of
 from corpora.bulk import chunks
-from corpora.jobs.services import Outcome
+from corpora.jobs.services import Outcome, project_of
 from corpora.models import Job, Project, Segment
 from wifaq.agreement.gold import majority
 from wifaq.progress import Progress
@@ -54,9 +54,9 @@ def open_labels(project: Project, wanted: CaseFilter) -> dict[int, list[Polarity
 
 
 def decide_in_bulk(job: Job, progress: Progress, *, member: int, wanted: dict[str, Any], ruling: Ruling) -> Outcome:
-    assert job.project
-    ids = sorted(open_labels(job.project, msgspec.convert(wanted, CaseFilter)))
-    bulk = BulkDecision.objects.create(project=job.project, member_id=member, description=ruling_name(ruling))
+    project = project_of(job)
+    ids = sorted(open_labels(project, msgspec.convert(wanted, CaseFilter)))
+    bulk = BulkDecision.objects.create(project=project, member_id=member, description=ruling_name(ruling))
     try:
         for done, chunk in enumerate(chunks(ids, SEGMENTS_PER_TRANSACTION)):
             progress(done * SEGMENTS_PER_TRANSACTION / len(ids))
@@ -65,7 +65,7 @@ def decide_in_bulk(job: Job, progress: Progress, *, member: int, wanted: dict[st
         undo_bulk(bulk)
         raise
     return Outcome(
-        reverse("bulk-decisions", args=[job.project.slug]), [_("Segments decided: %(count)s.") % {"count": bulk.count}]
+        reverse("bulk-decisions", args=[project.slug]), [_("Segments decided: %(count)s.") % {"count": bulk.count}]
     )
 
 
@@ -103,10 +103,10 @@ def undo_bulk(bulk: BulkDecision) -> None:
 
 
 def undo_in_job(job: Job, progress: Progress, *, bulk_id: int) -> Outcome:
-    assert job.project
-    for bulk in job.project.bulk_decisions.filter(pk=bulk_id):
+    project = project_of(job)
+    for bulk in project.bulk_decisions.filter(pk=bulk_id):
         undo_bulk(bulk)
-    return Outcome(reverse("bulk-decisions", args=[job.project.slug]))
+    return Outcome(reverse("bulk-decisions", args=[project.slug]))
 
 
 def _lock(ids: list[int]) -> None:

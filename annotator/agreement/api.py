@@ -9,16 +9,12 @@ from annotator.agreement.measuring import CountedWork, ProjectResults
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
 from corpora.api.structs import query
-from corpora.api.values import Note
-
-RoundNumber = Annotated[
-    int, Meta(ge=1, le=2**31 - 1, description="By default, the open round: labels as they are now.")
-]
+from corpora.api.values import Note, Number
 
 
 class AgreementQuery(Struct):
     without: Annotated[Note, Meta(description="Drop the segments to which either gave this label.")] | None = None
-    round: RoundNumber | None = None
+    round: Annotated[Number, Meta(description="By default, the open round: labels as they are now.")] | None = None
     expressions: Annotated[bool, Meta(description="Whether to measure expressions too.")] = True
 
 

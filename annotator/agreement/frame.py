@@ -15,7 +15,7 @@ from annotator.agreement.rounds import open_round
 from annotator.agreement.tables import round_name
 from corpora.access import Access, project_page
 from corpora.downloads import requested_exhibit
-from corpora.forms import valid
+from corpora.forms import number_field, valid
 from wifaq.agreement.tables import pair_name
 from wifaq.reporting.svg import Figure
 from wifaq.reporting.table import Table
@@ -24,7 +24,7 @@ Names = tuple[str, str]
 
 
 class RoundForm(forms.Form):
-    round = forms.IntegerField(label=_("Round"), min_value=1, max_value=2**31 - 1, required=False)
+    round = number_field(label=_("Round"), required=False)
 
 
 class Frame:

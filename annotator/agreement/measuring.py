@@ -12,6 +12,8 @@ from django.db.models.functions import Cast
 
 from annotator.agreement.counted import counted_segments, counted_work, left_out_on_examples
 from annotator.agreement.rounds import open_round
+from annotator.models.fields import read_expressions
+from annotator.models.work import MAYBE_INFLUENCED, Annotation
 from corpora.models import Project
 from wifaq.agreement.breakdown import Breakdown, breakdown, course
 from wifaq.agreement.expressions import ExpressionPair, Marked, measure_expressions
@@ -63,7 +65,8 @@ class CountedWork:
 
     @cached_property
     def _rows(self) -> list[tuple[Any, ...]]:
-        return list(self.work.values_list("segment", "member", "label", *["marks"] * self._marked))
+        marks = [Cast("marks", TextField())] if self._marked else []  # as text: Django converts row by row, slowly
+        return list(self.work.values_list("segment", "member", "label", *marks))
 
     @cached_property
     def names(self) -> Mapping[int, str]:
@@ -88,7 +91,7 @@ class CountedWork:
         markings, names = defaultdict[int, dict[str, Any]](dict), self.names
         for segment, member, _label, marks in self._rows:
             if marks is not None:
-                markings[segment][names[member]] = marks
+                markings[segment][names[member]] = read_expressions(marks)
         if not markings:
             return []
         texts = self.segments.values_list("pk", "text", "start").iterator()
@@ -97,9 +100,9 @@ class CountedWork:
     @cached_property
     def independence(self) -> Independence:
         done = Q(label__isnull=False) | Q(marks__isnull=False)
-        rows = list(
-            self.work.filter(Q(helped=True) | Q(sighted=True), done).values_list("segment", "helped", "sighted")
-        )
+        flagged = self.work.filter(Q(helped=True) | Q(sighted=True), done).values_list("segment", "helped", "sighted")
+        any_at_all = Annotation.objects.filter(MAYBE_INFLUENCED, member__project=self.project).exists()  # by an index
+        rows = list(flagged) if any_at_all else []
         helped, sighted = ([row[0] for row in rows if row[flag]] for flag in (1, 2))
         condition = dict.fromkeys(helped, "helped") | dict.fromkeys(sighted, "sighted")
         condition |= dict.fromkeys(set(helped).intersection(sighted), "both")

@@ -11,9 +11,10 @@ from annotator.agreement.counted import closing_time
 from annotator.agreement.measuring import CountedWork, ProjectResults
 from annotator.agreement.rounds import has_new_work, open_round
 from annotator.agreement.tables import independence_counts, independence_tables, round_of, rounds_table
-from annotator.exchange.prepared import offer_file
-from corpora.jobs.services import Outcome
+from annotator.exchange.offered import offer_file
+from corpora.jobs.services import Outcome, project_of
 from corpora.models import Job, Project
+from corpora.projects.demo import demo_warning
 from wifaq.agreement import report, tables
 from wifaq.agreement.labels import measure
 from wifaq.progress import Progress, silent
@@ -62,10 +63,6 @@ def discussion_warning() -> str:
     return _("Labels revised after discussion raise agreement, so the figure to report is the first round’s.")
 
 
-def demo_warning() -> str:
-    return _("This is the demo: its texts are model-written and model-labelled. No figure from it is a result.")
-
-
 def _facts(counted: CountedWork) -> list[tuple[str, Value]]:
     project = counted.project
     closed_at = closing_time(project, counted.closed_round)
@@ -89,6 +86,6 @@ def _later_round(counted: CountedWork) -> Section:
 
 
 def report_job(job: Job, progress: Progress) -> Outcome:
-    project = Project.objects.get(jobs=job)
+    project = project_of(job)
     html = project_report(project, progress=progress).html
     return offer_file(project, f"{project.slug}-agreement.html", html.encode())

@@ -16,7 +16,7 @@ from annotator.agreement.measuring import CountedWork
 from annotator.agreement.rounds import close_round, has_new_work, open_round, reopen_round
 from annotator.agreement.tables import independence_tables, rounds_table
 from corpora.access import Access, Need, project_view
-from corpora.forms import valid
+from corpora.forms import number_field, valid
 from corpora.jobs.services import start_job
 from corpora.models import Segment
 from wifaq.agreement import figures, report, tables
@@ -138,7 +138,7 @@ def rounds(request: HttpRequest, access: Access) -> HttpResponseBase:
 
 
 class RoundChangeForm(forms.Form):
-    number = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+    number = number_field()
 
 
 @require_POST

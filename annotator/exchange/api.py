@@ -4,7 +4,6 @@ from typing import IO, Annotated, Any
 import msgspec
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
 from rest_framework.decorators import api_view, parser_classes
@@ -82,8 +81,7 @@ class ExportQuery(Struct):
     anonymous: Annotated[bool, Meta(description="Replace people's names.")] = False
 
 
-@extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY, "4XX": Problem})
-@documented(query=ExportQuery, response=Problem)
+@documented(query=ExportQuery, response=bytes)
 @api_view(["GET"])
 def export(request: Request, slug: str) -> HttpResponseBase:
     """Everyone's annotations, a gold version, or the whole project, as a file."""

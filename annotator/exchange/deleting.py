@@ -13,7 +13,7 @@ from annotator.exchange.archive.kept import drop_archive, keep_archive
 from annotator.exchange.archive.packing import packed
 from annotator.models import Annotation, Decision, Example
 from corpora.access import Access
-from corpora.jobs.services import Outcome, start_job
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Batch, Document, Job, Project
 from corpora.sweeping import discard_batch, discard_project
 from wifaq.errors import WifaqError
@@ -88,8 +88,8 @@ def delete_project(job: Job, progress: Progress, pk: int) -> Outcome:
 
 
 def delete_document(job: Job, progress: Progress, pk: int) -> Outcome:
-    assert job.project
-    project, document = job.project, job.project.documents.published().filter(pk=pk).first()
+    project = project_of(job)
+    document = project.documents.published().filter(pk=pk).first()
     if document is None:
         raise WifaqError(_("It has already been deleted."))
     hidden = Batch.objects.create(project=project)

@@ -11,7 +11,7 @@ from annotator.exchange.jobs import start_export
 from annotator.gold.store import gold_version
 from corpora.access import Access, Need, project_page, project_view
 from corpora.downloads import download
-from corpora.forms import valid
+from corpora.forms import number_field, valid
 from wifaq.formats.writing import FORMATS
 
 _NOT_STREAMED = (ARCHIVE, "xlsx")  # each is made whole before its first byte
@@ -27,7 +27,7 @@ _HINTS = {
 
 
 class ExportForm(forms.Form):
-    gold = forms.IntegerField(label=_("Gold version"), required=False, min_value=1, max_value=2**31 - 1)
+    gold = number_field(label=_("Gold version"), required=False)
     format = forms.CharField(label=_("Format"), required=False)
     anonymous = forms.BooleanField(required=False)
 

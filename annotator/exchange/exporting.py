@@ -13,6 +13,7 @@ from annotator.exchange.archive.packing import packed
 from annotator.exchange.loading import documents_of
 from annotator.gold.store import gold_documents
 from annotator.models import GoldStandard
+from corpora.members import pseudonyms
 from corpora.models import Project
 from wifaq.errors import WifaqError
 from wifaq.formats.writing import export_format, with_names_replaced
@@ -54,9 +55,7 @@ def export_file(
         documents, len(documents) if isinstance(documents, list) else project.documents.count(), progress
     )
     if anonymous:
-        names = project.members.listed().values_list("name", flat=True)
-        # Numbered by membership, so that a person is the same in every export.
-        documents = with_names_replaced(documents, {name: f"annotator-{n}" for n, name in enumerate(names, 1)})
+        documents = with_names_replaced(documents, pseudonyms(project))
     chunks = chosen.write(documents, gold=gold is not None)
     first = next(chunks)  # so that a refusal comes before the download starts
     kind = "" if chosen.name == chosen.extension else f"-{chosen.name}"

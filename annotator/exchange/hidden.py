@@ -1,15 +1,14 @@
 """A new project that nobody sees until it is whole."""
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from corpora.keep_alive import keep_alive
 from corpora.models import Project
 from corpora.projects.services import create_project
 from corpora.sweeping import discard_project
@@ -22,29 +21,20 @@ FRESH_SECONDS = 30.0
 def hidden_project(name: str, **settings: Any) -> Iterator[Project]:
     """Fill the project inside the block. If the process dies meanwhile, it goes stale and a worker sweeps it away."""
     project = create_project(name=name, manager=None, hidden_since=timezone.now(), **settings)
-    stopped = threading.Event()
-    keeper = threading.Thread(target=_keep_fresh, args=(project, stopped), daemon=True)
-    keeper.start()
+
+    def keep_fresh() -> None:
+        if _still_ours(project).update(hidden_since=(now := timezone.now())):
+            project.hidden_since = now
+
     try:
-        try:
+        with keep_alive(keep_fresh, FRESH_SECONDS):
             yield project
-        finally:
-            stopped.set()
-            keeper.join()
         if not _still_ours(project).update(hidden_since=None):
             raise WifaqError(_("The work stood still for so long that it was cleared away. Start it again."))
     except BaseException:
         discard_project(project)
         raise
     project.refresh_from_db()
-
-
-def _keep_fresh(project: Project, stopped: threading.Event) -> None:
-    while not stopped.wait(FRESH_SECONDS):
-        with suppress(DatabaseError):  # the next turn tries again
-            if _still_ours(project).update(hidden_since=(now := timezone.now())):
-                project.hidden_since = now
-    connection.close()
 
 
 def _still_ours(project: Project) -> QuerySet[Project]:

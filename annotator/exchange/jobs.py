@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from annotator.exchange.archive.restoring import restore_project
 from annotator.exchange.exporting import export_file
 from annotator.exchange.importing import import_notes
-from annotator.exchange.prepared import offer_file
-from annotator.exchange.scratch import Scratch
+from annotator.exchange.offered import offer_file
 from annotator.exchange.storing import store_documents
 from annotator.exchange.uploads import drop_upload, kept_upload
 from annotator.gold.store import gold_version
 from corpora.access import Access
-from corpora.jobs.services import Outcome, start_job
+from corpora.files import Scratch
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, User
 from wifaq.errors import WifaqError
 from wifaq.formats.reading import OpenQuestionsError, ReadOptions, read
@@ -27,15 +27,15 @@ def start_import(access: Access, upload: str, options: ReadOptions, *, previewed
 
 
 def run_import(job: Job, progress: Progress, upload: str, options: dict[str, Any], previewed: bool) -> Outcome:
-    assert job.project
+    project = project_of(job)
     try:
-        corpus = read(kept_upload(job.project, upload), msgspec.convert(options, ReadOptions), part(progress, 0, 0.3))
+        corpus = read(kept_upload(project, upload), msgspec.convert(options, ReadOptions), part(progress, 0, 0.3))
     except OpenQuestionsError as error:
         advice = _("Go back to the preview and tick “Look at all of it” to be asked about them.") if previewed else ""
         raise WifaqError(f"{error} {advice}".strip()) from error
-    stored = store_documents(job.project, corpus.documents, part(progress, 0.3, 1))
-    drop_upload(job.project, upload)
-    return Outcome(job.project.get_absolute_url(), [*import_notes(corpus, stored), *map(str, corpus.notes)])
+    stored = store_documents(project, corpus.documents, part(progress, 0.3, 1))
+    drop_upload(project, upload)
+    return Outcome(project.get_absolute_url(), [*import_notes(corpus, stored), *map(str, corpus.notes)])
 
 
 def start_export(access: Access, format_name: str, gold: int | None, *, anonymous: bool) -> Job:
@@ -44,11 +44,11 @@ def start_export(access: Access, format_name: str, gold: int | None, *, anonymou
 
 
 def run_export(job: Job, progress: Progress, format_name: str, gold: int | None, anonymous: bool) -> Outcome:
-    assert job.project
-    version = gold_version(job.project, gold) if gold else None
-    export = export_file(job.project, format_name, version, anonymous=anonymous, progress=progress)
+    project = project_of(job)
+    version = gold_version(project, gold) if gold else None
+    export = export_file(project, format_name, version, anonymous=anonymous, progress=progress)
     with export.as_temporary_file() as file:
-        return offer_file(job.project, export.filename, file)
+        return offer_file(project, export.filename, file)
 
 
 def start_restore(user: User, filename: str, content: IO[bytes], name: str) -> Job:

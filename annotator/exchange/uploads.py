@@ -14,7 +14,7 @@ from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
-from annotator.exchange.scratch import Scratch
+from corpora.files import Scratch
 from corpora.models import Project
 from wifaq.formats.limits import check_file_size, check_total_size
 from wifaq.formats.source import Source

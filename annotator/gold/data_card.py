@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotator.agreement.report import demo_warning
 from annotator.agreement.tables import independence_tables
 from annotator.gold import wording
 from annotator.gold.items import Item
 from annotator.gold.papers import Papers
 from annotator.gold.tables import label_table, version_tables
 from annotator.models import GoldStandard
+from corpora.projects.demo import demo_warning
 from wifaq.agreement import tables
 from wifaq.reporting.page import Section, markdown_page
 from wifaq.reporting.table import Column, Table, Value, format_value

@@ -12,7 +12,7 @@ from annotator.gold.selection import RULES, Case, LeftOut, OnePersonDocuments, P
 from annotator.gold.store import draft_gold, publish_gold
 from annotator.models import GoldStandard
 from corpora.access import Access
-from corpora.jobs.services import Outcome, start_job
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, Project
 from wifaq.agreement.gold import Rule, Standing, standing
 from wifaq.errors import WifaqError
@@ -56,7 +56,7 @@ def start_freeze(access: Access, rule: Rule, include_single: bool) -> Job:
 
 
 def freeze_job(job: Job, progress: Progress, **options: Any) -> Outcome:
-    return Outcome(freeze(Project.objects.get(jobs=job), progress=progress, **options).get_absolute_url())
+    return Outcome(freeze(project_of(job), progress=progress, **options).get_absolute_url())
 
 
 def _nothing_to_freeze() -> WifaqError:

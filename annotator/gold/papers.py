@@ -10,6 +10,7 @@ from annotator.agreement.measuring import ProjectResults
 from annotator.agreement.report import project_report
 from annotator.gold.store import checked_content
 from annotator.models import Example, GoldStandard
+from corpora.members import pseudonyms
 from corpora.models import Project
 from corpora.projects.guidelines import guidelines_of
 from wifaq.progress import Progress
@@ -21,12 +22,6 @@ class Papers(msgspec.Struct):
     pseudonyms: dict[str, str]
     agreement: ProjectResults  # of the first round, under the pseudonyms
     report: str
-
-
-def pseudonyms(project: Project) -> dict[str, str]:
-    """Numbered by membership, so that a person is the same in every export and release."""
-    names = project.members.listed().values_list("name", flat=True)
-    return {name: f"annotator-{number}" for number, name in enumerate(names, 1)}
 
 
 def collect_papers(project: Project, progress: Progress) -> Papers:

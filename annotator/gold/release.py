@@ -9,14 +9,15 @@ from typing import Literal
 import msgspec
 from django.utils.translation import gettext as _
 
-from annotator.exchange.prepared import offer_file
+from annotator.exchange.offered import offer_file
 from annotator.gold.data_card import data_card
 from annotator.gold.items import Item, items_of
-from annotator.gold.papers import Papers, papers_of, pseudonyms
+from annotator.gold.papers import Papers, papers_of
 from annotator.gold.store import gold_version
 from annotator.models import GoldStandard
-from corpora.jobs.services import Outcome
-from corpora.models import Job, Project
+from corpora.jobs.services import Outcome, project_of
+from corpora.members import pseudonyms
+from corpora.models import Job
 from wifaq.formats.cells import Cell
 from wifaq.formats.grid import write_csv
 from wifaq.progress import Progress, part, silent
@@ -111,6 +112,6 @@ def _zipped(files: Mapping[str, bytes], folder: str, gold: GoldStandard) -> byte
 
 
 def release_job(job: Job, progress: Progress, *, number: int, texts: bool) -> Outcome:
-    gold = gold_version(Project.objects.get(jobs=job), number)
+    gold = gold_version(project_of(job), number)
     content = release_bundle(gold, texts=texts, progress=progress)
     return offer_file(gold.project, f"{release_name(gold, texts=texts)}.zip", content)

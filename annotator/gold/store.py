@@ -9,12 +9,12 @@ import msgspec
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from annotator.models import GoldStandard
+from corpora.files import project_folder
 from corpora.models import Project
-from corpora.sweeping import project_folder
+from corpora.naming import next_number
 from wifaq.errors import WifaqError
 from wifaq.records import Document
 
@@ -35,8 +35,7 @@ def draft_gold(project: Project, documents: Sequence[Document], rule: str, **fie
 
 @transaction.atomic
 def publish_gold(gold: GoldStandard) -> GoldStandard:
-    versions = Project.objects.select_for_update().get(pk=gold.project_id).gold_standards
-    gold.number = (versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    gold.number = next_number(gold.project, GoldStandard.objects.all())
     gold.save()
     return gold
 

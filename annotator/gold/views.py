@@ -3,7 +3,6 @@
 from collections import Counter
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -20,8 +19,9 @@ from annotator.gold.store import gold_version
 from annotator.models import GoldStandard
 from corpora.access import Access, Need, project_page, project_view
 from corpora.downloads import download, requested_exhibit
-from corpora.forms import valid
+from corpora.forms import number_field, valid
 from corpora.jobs.services import start_job
+from corpora.paging import requested_page
 from wifaq.records import POLARITIES, label_name
 from wifaq.text.normalize import fold
 
@@ -34,7 +34,7 @@ class FreezeForm(forms.Form):
 
 
 class ComparisonForm(forms.Form):
-    other = forms.IntegerField(label=gettext_lazy("Gold version"), min_value=1, max_value=2**31 - 1)
+    other = number_field(label=gettext_lazy("Gold version"))
 
 
 def _version(access: Access, number: int) -> GoldStandard:
@@ -79,7 +79,7 @@ def version(request: HttpRequest, access: Access, number: int) -> HttpResponseBa
     if file := requested_exhibit(request, shown):
         return file
     sources = {item.source for item in items}
-    page = Paginator(_matching(items, request), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = requested_page(request, _matching(items, request), PAGE_SIZE)
     return project_page(
         request,
         access,
@@ -119,7 +119,7 @@ def comparison(request: HttpRequest, access: Access, number: int) -> HttpRespons
     unchanged = after.size - sum(difference.after is not None for difference in found)
     if wanted := request.GET.get("change"):
         found = [difference for difference in found if wanted in difference.changes]
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = requested_page(request, found, PAGE_SIZE)
     return project_page(
         request,
         access,

@@ -170,6 +170,10 @@ class Migration(migrations.Migration):
             model_name='annotation',
             index=models.Index(fields=['member', 'saved_at'], name='latest_work'),
         ),
+        migrations.AddIndex(
+            model_name='annotation',
+            index=models.Index(condition=models.Q(('suggested', True), ('saw_others', True), _connector='OR'), fields=['member'], name='influenced_work'),
+        ),
         migrations.AddConstraint(
             model_name='annotation',
             constraint=models.UniqueConstraint(models.F('segment'), models.F('member'), name='one_annotation_each'),

@@ -5,7 +5,7 @@ from django.db import models
 
 from wifaq.records import Expression, Expressions
 
-_decode = msgspec.json.Decoder(tuple[Expression, ...]).decode
+read_expressions = msgspec.json.Decoder(tuple[Expression, ...]).decode
 _encode = msgspec.json.Encoder().encode
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class ExpressionsField(_Field):
         return "TextField"
 
     def from_db_value(self, value: str | None, *_: Any) -> Expressions:
-        return None if value is None else _decode(value)
+        return None if value is None else read_expressions(value)
 
     def get_prep_value(self, value: Any) -> str | None:
         return stored_expressions(value)

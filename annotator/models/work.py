@@ -3,6 +3,8 @@ from django.db import models
 from annotator.models.fields import ExpressionsField
 from corpora.models import Document, Member, Project, Segment
 
+MAYBE_INFLUENCED = models.Q(suggested=True) | models.Q(saw_others=True)  # no later version clears either
+
 
 class Assignment(models.Model):
     """A document given to an annotator. Not consulted while everyone labels everything."""
@@ -43,7 +45,10 @@ class Annotation(Work):
 
     class Meta:
         constraints = [models.UniqueConstraint("segment", "member", name="one_annotation_each")]
-        indexes = [models.Index(fields=["member", "saved_at"], name="latest_work")]
+        indexes = [
+            models.Index(fields=["member", "saved_at"], name="latest_work"),
+            models.Index(fields=["member"], condition=MAYBE_INFLUENCED, name="influenced_work"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.member}: {self.segment}"

@@ -26,6 +26,7 @@ from corpora.access import Access, Need, project_page, project_view
 from corpora.downloads import requested_exhibit
 from corpora.forms import valid
 from corpora.models import Segment
+from corpora.paging import requested_page
 from corpora.search import LemmaSearch, TextSearch
 from corpora.statistics import corpus_size, size_table
 from wifaq.text.morphology import analyzer
@@ -65,7 +66,7 @@ def documents(request: HttpRequest, access: Access) -> HttpResponse:
         found = found.filter(name__icontains=wanted["id"])
     if wanted["unreviewed"]:
         found = found.filter(reviewed=False)
-    page = Paginator(found.values_list("pk", flat=True), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, found.values_list("pk", flat=True), ROWS_PER_PAGE)
     rows = _document_rows(access, list(page))
     return project_page(request, access, "segments/documents.html", page=page, rows=rows, wanted=wanted)
 
@@ -126,7 +127,7 @@ def search(request: HttpRequest, access: Access) -> HttpResponse:
     wanted = valid(SearchForm(request.GET))
     name: Any = access.project.analyzer
     finder = LemmaSearch(wanted["q"], analyzer(name)) if wanted["lemma"] else TextSearch(wanted["q"])
-    page = Paginator(finder.find(visible_segments(access)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, finder.find(visible_segments(access)), ROWS_PER_PAGE)
     segments = Segment.objects.filter(pk__in=list(page)).annotate(document_name=access.document_name("document__"))
     results = [
         (row, [Highlight(*place) for place in finder.highlights(row.segment.text)])

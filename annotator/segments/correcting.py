@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ from annotator.segments.locking import locked_document, require_revision
 from annotator.segments.work import excerpt
 from annotator.standings import refresh_standings
 from annotator.work.stream import finished
+from corpora.bulk import update_rows
 from corpora.models import Document, Segment
 from corpora.models.texts import POSITIONS_PER_DOCUMENT
 from wifaq.errors import WifaqError
@@ -93,8 +94,8 @@ def _move_segments(correction: Correction, segments: Sequence[Stored], places: M
             ranges.append((start, end, segment.pk))
         if (text := correction.new[start:end]) and text != segment.text:
             texts.append((text, fold(text), segment.pk))
-    _update_rows(Segment, ("start", "end"), ranges)
-    _update_rows(Segment, ("text", "folded"), texts)
+    update_rows(Segment, ("start", "end"), ranges)
+    update_rows(Segment, ("text", "folded"), texts)
     return {pk for *_values, pk in texts}
 
 
@@ -119,7 +120,7 @@ def _move_work(
                 changes.append((stored_expressions(moved), pk))
             if needed:
                 worked.add(segment)
-        _update_rows(table.model, ("expressions",), changes)
+        update_rows(table.model, ("expressions",), changes)
     return worked
 
 
@@ -141,12 +142,3 @@ def _moved(correction: Correction, expression: Expression, segment: Range | None
         found = move(introducer.start, introducer.end)
         introducer = replace(introducer, start=found[0], end=found[1]) if found else None
     return replace(expression, start=place[0], end=place[1], introducer=introducer)
-
-
-def _update_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Each row ends in its primary key. `bulk_update` takes seconds over a long document."""
-    assignments = ", ".join(f'"{column}" = %s' for column in columns)
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f'UPDATE "{model._meta.db_table}" SET {assignments} WHERE "{model._meta.pk.column}" = %s', rows
-        )

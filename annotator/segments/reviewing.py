@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -25,6 +24,7 @@ from corpora.access import Access, Need, project_page, project_view
 from corpora.bulk import chunks
 from corpora.forms import posted, refusals_shown_on, valid
 from corpora.models import Document
+from corpora.paging import requested_page
 from wifaq.text.correction import with_line_ends_of
 
 SAMPLES = 30
@@ -36,7 +36,7 @@ def review(request: HttpRequest, access: Access, document_id: int) -> HttpRespon
     if request.method == "POST":
         return _mark_reviewed(request, access, document)
     segments = document.segments.current().order_by("start")
-    page = Paginator(segments, SEGMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, segments, SEGMENTS_PER_PAGE)
     # Each page repeats the last segment of the one before, so that the cut between them can be merged.
     shown = list(segments[max(page.start_index() - 2, 0) : page.end_index()])
     start = shown[0].start if page.has_previous() else 0

@@ -8,6 +8,7 @@ from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import Direction, OpenApiParameter, extend_schema
 
 from corpora.api.structs import Problem
@@ -40,14 +41,15 @@ class SamePersonScheme(SessionScheme):
 
 def documented(
     *,
-    response: type[msgspec.Struct],
+    response: type[msgspec.Struct] | type[bytes],
     body: type[msgspec.Struct] | None = None,
     query: type[msgspec.Struct] | None = None,
 ) -> Callable[[View], View]:
-    """Describe a route; goes above `@api_view`."""
+    """Describe a route; goes above `@api_view`. A response of `bytes` is a file."""
     fields = msgspec.json.schema_components([query])[1][query.__name__]["properties"] if query else {}
+    success: dict[Any, Any] = {(200, "*/*"): OpenApiTypes.BINARY} if response is bytes else {200: response}
     return extend_schema(
         request=body,
         parameters=[OpenApiParameter(name, schema) for name, schema in fields.items()],
-        responses={200: response, "4XX": Problem},
+        responses={**success, "4XX": Problem},
     )

@@ -5,18 +5,16 @@ a failure, a cancellation or a killed worker leaves nothing half-stored.
 """
 
 import logging
-import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import DatabaseError, connection
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from corpora.errors import explain
+from corpora.keep_alive import keep_alive
 from corpora.models import Job, Project, User
 
 logger = logging.getLogger(__name__)
@@ -44,6 +42,12 @@ def start_job(task: str, *, title: str, project: Project | None, user: User | No
     )
 
 
+def project_of(job: Job) -> Project:
+    """For a task that is always started within a project."""
+    assert job.project
+    return job.project
+
+
 def cancel_job(job: Job) -> None:
     Job.objects.filter(pk=job.pk).update(cancel_requested=True)
     Job.objects.filter(pk=job.pk, state=Job.State.WAITING).update(state=Job.State.CANCELLED)
@@ -57,7 +61,9 @@ def fail_abandoned_jobs() -> None:
 def _fail_as_interrupted(job: Job) -> None:
     with translation.override(job.language):
         note = _("The worker stopped before it had finished. Start the job again.")
-    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(state=Job.State.FAILED, notes=[note])
+    Job.objects.filter(pk=job.pk, state=Job.State.RUNNING).update(
+        state=Job.State.FAILED, interrupted=True, notes=[note]
+    )
 
 
 def run_next_job() -> bool:
@@ -75,9 +81,9 @@ def run_next_job() -> bool:
 
 def _attempt(job: Job) -> dict[str, Any]:
     pulse = _Pulse(job)
-    pulse.start()
     try:
-        outcome: Outcome = import_string(job.task)(job, pulse.report, **job.arguments)
+        with keep_alive(pulse.beat, BEAT_SECONDS):
+            outcome: Outcome = import_string(job.task)(job, pulse.report, **job.arguments)
     except KeyboardInterrupt:
         _fail_as_interrupted(job)
         raise
@@ -90,31 +96,22 @@ def _attempt(job: Job) -> dict[str, Any]:
             explanation.message if explanation else _("Wifaq met a fault of its own. The server's log has the details.")
         )
         return {"state": Job.State.FAILED, "notes": [note]}
-    finally:
-        pulse.stopped.set()
     return {"state": Job.State.DONE, "progress": 1, "notes": list(outcome.notes), "result_url": outcome.url}
 
 
-class _Pulse(threading.Thread):
-    """Writes progress and the heartbeat and reads the cancel flag, however long the task's own steps are."""
+class _Pulse:
+    """Carries progress from the task to its row, and the cancel flag back."""
 
     def __init__(self, job: Job) -> None:
-        super().__init__(daemon=True)
-        self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, cancel_requested=False)
-        self.beat = Job.objects.filter(pk=job.pk)
+        self.row = Job.objects.filter(pk=job.pk)
         self.share = 0.0
         self.cancelled = False
-        self.stopped = threading.Event()
 
     def report(self, share: float) -> None:
         if self.cancelled:
             raise CancelledError
         self.share = share
 
-    def run(self) -> None:
-        while not self.stopped.wait(BEAT_SECONDS):
-            with suppress(DatabaseError):  # the next beat tries again
-                if not self.row.update(progress=self.share, heartbeat=timezone.now()):
-                    self.cancelled = True
-                    self.beat.update(heartbeat=timezone.now())
-        connection.close()
+    def beat(self) -> None:
+        self.row.update(progress=self.share, heartbeat=timezone.now())
+        self.cancelled = not self.row.filter(state=Job.State.RUNNING, cancel_requested=False).exists()

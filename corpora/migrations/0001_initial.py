@@ -130,6 +130,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='waiting', max_length=10)),
                 ('progress', models.FloatField(default=0)),
                 ('cancel_requested', models.BooleanField(default=False)),
+                ('interrupted', models.BooleanField(default=False)),
                 ('heartbeat', models.DateTimeField(null=True)),
                 ('notes', models.JSONField(default=list)),
                 ('result_url', models.TextField(blank=True)),

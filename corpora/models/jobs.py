@@ -25,6 +25,7 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     progress = models.FloatField(default=0)
     cancel_requested = models.BooleanField(default=False)
+    interrupted = models.BooleanField(default=False)  # its worker died, and so could not take back any step
     heartbeat = models.DateTimeField(null=True)
     notes = models.JSONField(default=list)  # what was done, or why it failed
     result_url = models.TextField(blank=True)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from corpora.members import add_member
 from corpora.models import Project, User
+from corpora.naming import free_name
 from wifaq.errors import WifaqError
 
 
@@ -15,7 +16,7 @@ def create_project(*, name: str, manager: User | None, **settings: Any) -> Proje
         raise WifaqError(_("A project's name must have from 1 to 120 characters."))
     stem = slugify(name, allow_unicode=True)[:130] or "project"
     taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    slug = next(s for s in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if s not in taken)
+    slug = free_name(stem, taken, "{}-{}", longest=130)
     project = Project.objects.create(name=name.strip(), slug=slug, **settings)
     if manager:
         add_member(project, manager, ["manager"])

@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -15,13 +14,13 @@ from rest_framework.response import Response
 from corpora.access import Access, Need, access_to, signed_in
 from corpora.api.schema import documented
 from corpora.api.structs import body
+from corpora.api.values import check_characters
 from corpora.jobs.views import JobStatus
 from scoring.experiments import trained
 from scoring.experiments.plans import ExperimentPlan, ModelPlan
 from scoring.experiments.running import start_experiment, start_repeat
 from scoring.experiments.store import Stored
 from scoring.models.experiments import Experiment
-from wifaq.errors import WifaqError
 from wifaq.learning.report import ExperimentReport
 from wifaq.learning.results import Term
 from wifaq.records import Polarity
@@ -159,9 +158,7 @@ def classify(request: Request, slug: str, number: int) -> Response:
     """Label up to 1,000 texts, of a million characters in all, with a trained model."""
     model = get_object_or_404(_reviewer(request, slug).project.trained_models, number=number)
     wanted = body(request, TextsForModel)
-    if sum(map(len, wanted.texts)) > MOST_CHARACTERS:
-        message = _("Send at most %(count)s characters at a time.")
-        raise WifaqError(message % {"count": f"{MOST_CHARACTERS:,}"})
+    check_characters(wanted.texts, MOST_CHARACTERS)
     found = trained.classify(model, wanted.texts, explain=wanted.explain)
     labels = [ModelLabel(text, p.label, p.confidence, p.terms) for text, p in zip(wanted.texts, found, strict=True)]
     return Response(ModelLabels(labels))

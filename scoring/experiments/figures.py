@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from django.utils.translation import gettext as _
 
-from scoring.experiments.settings_form import NEGATION_NAMES, PRESET_NAMES
+from scoring.lexicons.choices import NEGATION_NAMES, PRESET_NAMES
 from wifaq.learning.metrics import Scores
 from wifaq.learning.report import ExperimentReport, MethodReport
 from wifaq.learning.results import CurvePoint

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from annotator.agreement.report import demo_warning
 from corpora.access import Access, project_page
 from corpora.downloads import requested_exhibit
 from corpora.models import Job, Project
+from corpora.projects.demo import demo_warning
 from wifaq.reporting.svg import Figure
 from wifaq.reporting.table import Table
 

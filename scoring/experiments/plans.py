@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from corpora.api.values import Id
+from corpora.api.values import Id, Number
 from corpora.models import Project
-from scoring.experiments.sources import LabelledTexts, Number
+from scoring.experiments.sources import LabelledTexts
 from scoring.lexicons.selectors import version_in
 from wifaq.learning.items import Level
 from wifaq.learning.report import Kind

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from corpora.jobs.services import Outcome, start_job
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, Project, User
 from scoring.experiments.plans import ExperimentPlan
 from scoring.experiments.shelf import publish
@@ -148,10 +148,6 @@ def experiment_in(project: Project, number: int) -> Experiment:
     if experiment := project.experiments.filter(number=number).first():
         return experiment
     raise WifaqError(_("This project has no experiment %(number)s.") % {"number": number})
-
-
-def project_of(job: Job) -> Project:
-    return Project.objects.get(pk=cast(int, job.project_id))
 
 
 def _row(project: Project, user: User | None, study: Study, **fields: Any) -> Experiment:

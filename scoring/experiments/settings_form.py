@@ -9,17 +9,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from corpora.models import Project
-from scoring.lexicons.explaining import AGGREGATION_NAMES
+from scoring.lexicons.choices import AGGREGATION_NAMES, INTENSIFIER_NAMES, NEGATION_NAMES, PRESET_DECIDES, PRESET_NAMES
 from wifaq.learning.settings import Settings
 from wifaq.polarity.settings import RULES, WINDOWS
 from wifaq.text.morphology import installed_analyzers
 
 _RULE = "rule_"
-_PRESET_DECIDES = {"": _("As in the preset")}
 _YES_OR_NO = {"true": _("Yes"), "false": _("No")}
-
-NEGATION_NAMES = {"reversal": _("Reversal"), "shift": _("Linear shift"), "angular": _("Angular shift")}
-PRESET_NAMES = {"default": _("Wifaq’s rules"), "paper": _("The paper’s final run")}
 
 
 def _choice(label: Any, choices: dict[Any, Any], help_text: Any = "") -> forms.ChoiceField:
@@ -51,14 +47,11 @@ class SettingsForm(forms.Form):
     centred = _choice(_("Centred SKCM"), _YES_OR_NO, _("A variant that is not the paper’s."))
 
     preset = _choice(_("Preset"), PRESET_NAMES)
-    negation_effect = _choice(_("Negation effect"), _PRESET_DECIDES | NEGATION_NAMES)
-    window = _choice(_("Negation window"), {**_PRESET_DECIDES, **{str(size): size for size in WINDOWS}})
+    negation_effect = _choice(_("Negation effect"), PRESET_DECIDES | NEGATION_NAMES)
+    window = _choice(_("Negation window"), {**PRESET_DECIDES, **{str(size): size for size in WINDOWS}})
     shift = forms.FloatField(label=_("Shift"), min_value=0, max_value=100, required=False)
-    intensifier_effect = _choice(
-        _("Intensifier effect"),
-        _PRESET_DECIDES | {"add": _("Add"), "multiply": _("Multiply"), "angle": _("Angle"), "none": _("None")},
-    )
-    aggregation = _choice(_("Score of a text"), _PRESET_DECIDES | AGGREGATION_NAMES)
+    intensifier_effect = _choice(_("Intensifier effect"), PRESET_DECIDES | INTENSIFIER_NAMES)
+    aggregation = _choice(_("Score of a text"), PRESET_DECIDES | AGGREGATION_NAMES)
 
     SHARED = ("folds", "seed", "analyzer", "c")
     SVM = ("form", "remove_stop_words", "prune_singletons", "ngrams", "scaling", "kernel", "centred")
@@ -69,7 +62,7 @@ class SettingsForm(forms.Form):
         offered = {name: title for name, title in Project.Analyzer.choices if name in installed_analyzers()}
         self.fields["analyzer"] = _choice(self.fields["analyzer"].label, offered)
         for name, title in RULES.items():
-            self.fields[_RULE + name] = _choice(gettext(title), _PRESET_DECIDES | _YES_OR_NO)
+            self.fields[_RULE + name] = _choice(gettext(title), PRESET_DECIDES | _YES_OR_NO)
         for name in (*self.SHARED, *self.SVM, *self.LEXICON):
             self.initial.setdefault(name, _as_posted(getattr(Settings(analyzer=project.analyzer), name)))  # type: ignore[arg-type]
 

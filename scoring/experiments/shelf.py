@@ -5,10 +5,9 @@ from typing import TypeVar
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Max
 
-from corpora.models import Project
-from corpora.sweeping import project_folder
+from corpora.files import project_folder
+from corpora.naming import next_number
 from scoring.models.experiments import Experiment, TrainedModel
 
 Row = TypeVar("Row", Experiment, TrainedModel)
@@ -19,9 +18,7 @@ def publish(row: Row, name: str, content: bytes) -> Row:
     row.file = default_storage.save(f"{project_folder(row.project)}/{name}", ContentFile(content))
     try:
         with transaction.atomic():
-            project = Project.objects.select_for_update().get(pk=row.project_id)
-            last = type(row).objects.filter(project=project).aggregate(last=Max("number"))["last"]
-            row.number = (last or 0) + 1
+            row.number = next_number(row.project, type(row).objects.all())
             row.save()
     except BaseException:
         default_storage.delete(row.file)

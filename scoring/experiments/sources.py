@@ -12,13 +12,13 @@ from msgspec import Meta, Struct
 from annotator.gold.store import gold_documents, gold_version
 from annotator.models import GoldStandard
 from corpora import models
-from corpora.access import Access, Need, access_to, projects_of
+from corpora.access import Access, Need, access_to, reviewed_by
+from corpora.api.values import Number
 from corpora.models import Project, User
 from wifaq.errors import WifaqError
 from wifaq.learning.items import Item, Level, labelled_items
 from wifaq.records import Document
 
-Number = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 Slug = Annotated[str, Meta(max_length=140, pattern=r"^[^\x00]*$")]
 
 _DOCUMENTS = "documents"
@@ -90,9 +90,7 @@ def reviewed_project(user: User | None, slug: str) -> Project:
 
 
 def other_reviewed_projects(access: Access) -> list[Project]:
-    members = {member.project_id: member for member in access.user.members.all()}
-    others = projects_of(access.user).exclude(pk=access.project.pk)
-    return [project for project in others if Access(access.user, project, members.get(project.pk)).reviews]
+    return [other.project for other in reviewed_by(access.user) if other.project != access.project]
 
 
 def source_choices(projects: list[Project], *, documents: bool = True, named: bool = False) -> list[tuple[str, str]]:

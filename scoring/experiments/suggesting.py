@@ -9,11 +9,10 @@ from django.utils.translation import gettext as _
 from annotator.models import Suggestion
 from annotator.models.fields import stored_expressions
 from corpora.bulk import chunks, delete_in_steps, insert_rows
-from corpora.jobs.services import Outcome, start_job
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, Project, Segment, User
 from scoring.experiments.labels import Row, segment_rows
 from scoring.experiments.plans import Recipe
-from scoring.experiments.running import project_of
 from scoring.lexicons.selectors import lexicon_for
 from wifaq.errors import WifaqError
 from wifaq.learning.matches import expressions_of

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -14,6 +13,7 @@ from msgspec import Struct
 from annotator.adjudication.deciding import send_back
 from corpora.access import Access, Need, project_view
 from corpora.api.structs import query
+from corpora.paging import requested_page
 from scoring.experiments.result_views import Opened
 from wifaq.errors import WifaqError
 from wifaq.learning.items import Item
@@ -55,7 +55,7 @@ def cell(request: HttpRequest, access: Access, number: int) -> HttpResponseBase:
         row for row, (gold, label) in outcomes if (gold, label or "undetermined") == (wanted.gold, wanted.predicted)
     ]
     rows.sort(key=verdicts.confidences[wanted.method].__getitem__, reverse=True)
-    page = _page(request, rows)
+    page = requested_page(request, rows, TEXTS_PER_PAGE)
     texts = _explained(opened, verdicts, wanted.method, list(page))
     return opened.page("texts", cell=wanted, method_name=method_name(wanted.method), page=page, texts=texts)
 
@@ -76,7 +76,7 @@ def gold_errors(request: HttpRequest, access: Access, number: int) -> HttpRespon
         return redirect(request.get_full_path())
     if "download" in request.GET:
         return opened.page("gold_errors", [_errors_table(_explained(opened, verdicts, method, rows))])
-    page = _page(request, rows)
+    page = requested_page(request, rows, TEXTS_PER_PAGE)
     texts = _explained(opened, verdicts, method, list(page))
     if opened.experiment.gold:
         referred = access.project.segments.live().filter(decision__referred=True)
@@ -84,10 +84,6 @@ def gold_errors(request: HttpRequest, access: Access, number: int) -> HttpRespon
         texts = [text._replace(sent_back=text.item.id in waiting) for text in texts]
     choices = [(each, method_name(each)) for each in methods]
     return opened.page("gold_errors", method=method, methods=choices, page=page, texts=texts)
-
-
-def _page(request: HttpRequest, rows: list[int]) -> "Page[int]":
-    return Paginator(rows, TEXTS_PER_PAGE).get_page(request.GET.get("page"))
 
 
 def _explained(opened: Opened, verdicts: Verdicts, method: Method, rows: list[int]) -> list[Explained]:

@@ -11,13 +11,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from annotator.exchange.prepared import offer_file
-from annotator.exchange.scratch import Scratch
-from corpora.jobs.services import Outcome, start_job
+from annotator.exchange.offered import offer_file
+from corpora.files import Scratch
+from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, Project, User
 from scoring.experiments.labels import segment_rows
 from scoring.experiments.plans import ModelPlan
-from scoring.experiments.running import project_of
 from scoring.experiments.shelf import publish
 from scoring.experiments.sources import source_in
 from scoring.lexicons.selectors import lexicon_for

@@ -1,6 +1,5 @@
 """Starting experiments, and the pages that span several of them."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -8,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from corpora.access import Access, Need, access_to, project_view
 from corpora.forms import posted, refusals_shown_on
+from corpora.paging import requested_page
 from scoring.experiments import leaderboard as board
 from scoring.experiments.figures import accuracy_chart, skcm_tables
 from scoring.experiments.forms import ComparisonForm, RecipeForm, SkcmForm
@@ -33,7 +33,7 @@ def evaluation(request: HttpRequest, access: Access) -> HttpResponseBase:
             plan = form.plan("curve" if "curve" in request.POST else "comparison")
             return redirect(start_experiment(project, access.user, plan))
     experiments = project.experiments.prefetch_related("gold")
-    page = Paginator(experiments, EXPERIMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, experiments, EXPERIMENTS_PER_PAGE)
     rows = [(each, next(iter(board.ranking([each])), None), board.peculiarities(each)) for each in page]
     latest = experiments.filter(kind__in=("comparison", "skcm")).first()
     charts = [accuracy_chart([(method_name(s.method), s.scores) for s in Stored(latest).summary()])] if latest else []

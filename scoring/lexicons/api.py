@@ -4,9 +4,6 @@ from datetime import datetime
 from typing import Annotated
 
 from django.http.response import HttpResponseBase
-from django.utils.translation import gettext as _
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
@@ -14,21 +11,19 @@ from rest_framework.response import Response
 
 from corpora.access import Need, access_to, signed_in
 from corpora.api.schema import documented
-from corpora.api.structs import Problem, body, query
-from corpora.api.values import Id
+from corpora.api.structs import body, query
+from corpora.api.values import Id, check_characters
 from scoring.lexicons.classifying import STRATEGIES, classifier_for, version_for
 from scoring.lexicons.exporting import ExportFormat, lexicon_file
 from scoring.lexicons.history import built
 from scoring.lexicons.review import Ruling, rule_on
 from scoring.lexicons.selectors import versions_of
 from scoring.lexicons.views.frame import numbered, stored_lexicon
-from wifaq.errors import WifaqError
 from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import default_lexicon
 from wifaq.polarity.settings import Aggregation, IntensifierEffect, NegationEffect, Preset
 
 MOST_CHARACTERS = 100_000
-_gives_a_file = extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY, "4XX": Problem})
 
 
 class ClassifyRequest(Struct, forbid_unknown_fields=True):
@@ -51,8 +46,7 @@ class Classified(Struct):
 def classify(request: Request) -> Response:
     """Score up to 1,000 texts, of 100,000 characters in all, each with its explanation."""
     wanted = body(request, ClassifyRequest)
-    if sum(map(len, wanted.texts)) > MOST_CHARACTERS:
-        raise WifaqError(_("Send at most %(count)s characters at a time.") % {"count": MOST_CHARACTERS})
+    check_characters(wanted.texts, MOST_CHARACTERS)
     version = None if wanted.version is None else version_for(signed_in(request), wanted.version)[1]
     classifier = classifier_for(version, wanted.preset, **{name: getattr(wanted, name) for name in STRATEGIES})
     return Response(Classified([classifier.explain(text) for text in wanted.texts]))
@@ -97,8 +91,7 @@ class LexiconFileQuery(FileQuery):
     version: Id | None = None  # its number; the latest without it
 
 
-@_gives_a_file
-@documented(query=LexiconFileQuery, response=Problem)
+@documented(query=LexiconFileQuery, response=bytes)
 @api_view(["GET"])
 def export(request: Request, slug: str, lexicon_id: int) -> HttpResponseBase:
     """A version as a table (csv), a file per class (zip), or with its operators (json). `version` is its number."""
@@ -107,8 +100,7 @@ def export(request: Request, slug: str, lexicon_id: int) -> HttpResponseBase:
     return lexicon_file(built(version), f"{version.lexicon.name} v{version.number}", wanted.format)
 
 
-@_gives_a_file
-@documented(query=FileQuery, response=Problem)
+@documented(query=FileQuery, response=bytes)
 @api_view(["GET"])
 def export_default(request: Request) -> HttpResponseBase:
     """The default lexicon, which is model-written and not validated by a linguist."""

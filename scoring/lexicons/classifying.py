@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.shortcuts import get_object_or_404
 
-from corpora.access import Access, Need, access_to, projects_of
+from corpora.access import Access, Need, access_to
 from corpora.models import Project, User
 from scoring.lexicons.history import built
 from scoring.models.lexicons import LexiconVersion
@@ -18,13 +18,6 @@ STRATEGIES = ("negation_effect", "window", "shift", "intensifier_effect", "aggre
 
 def analyzer_of(project: Project | None) -> AnalyzerName:
     return cast(AnalyzerName, project.analyzer) if project else "simplemma"
-
-
-def reviewed_by(user: User) -> list[Access]:
-    """The projects whose lexicons this person may use."""
-    members = {member.project_id: member for member in user.members.all()}
-    accesses = (Access(user, project, members.get(project.pk)) for project in projects_of(user))
-    return [access for access in accesses if access.reviews]
 
 
 def version_for(user: User, version_id: int) -> tuple[Access, LexiconVersion]:

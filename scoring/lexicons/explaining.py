@@ -4,22 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from django.utils.translation import gettext_lazy as _
-
+from scoring.lexicons.choices import AGGREGATION_NAMES
 from wifaq.polarity.arithmetic import sign
 from wifaq.polarity.explanation import Explanation, Match, Operator, Step, kind_name
 from wifaq.polarity.lexicon import Entry
 from wifaq.polarity.settings import Aggregation
 from wifaq.text.tokens import WORD
-
-AGGREGATION_NAMES = {
-    "mean": _("Mean"),
-    "sum": _("Sum"),
-    "count": _("Mean of the signs"),
-    "product": _("Product of the signs"),
-    "harmonic": _("Harmonic mean of the greater side"),
-    "geometric": _("Geometric mean of the greater side"),
-}
 
 
 class Piece(NamedTuple):

@@ -7,8 +7,9 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from corpora.forms import number_field
+from scoring.lexicons.choices import AGGREGATION_NAMES, INTENSIFIER_NAMES, NEGATION_NAMES, PRESET_DECIDES, PRESET_NAMES
 from scoring.lexicons.editing import OperatorList, checked_term
-from scoring.lexicons.explaining import AGGREGATION_NAMES
 from scoring.lexicons.steps import STEPS
 from wifaq.errors import WifaqError
 from wifaq.polarity.lexicon import MOST_PERCENT, PERCENTAGE_LISTS
@@ -22,10 +23,6 @@ _WITH_PERCENTAGE = re.compile(r"(.*\S)\s+(\d{1,4}) ?[%٪]?")
 
 def class_choices() -> list[tuple[str, str]]:
     return [(code, label_name(code)) for code in CLASSES]
-
-
-def number_field(**options: Any) -> forms.IntegerField:
-    return forms.IntegerField(min_value=1, max_value=2**31 - 1, **options)
 
 
 class NameForm(forms.Form):
@@ -122,7 +119,7 @@ def parsed_operators(name: str, text: str) -> OperatorList:
 
 
 def _strategy(label: Any, names: dict[Any, Any], **options: Any) -> forms.TypedChoiceField:
-    choices = [("", _("As the preset")), *names.items()]
+    choices = PRESET_DECIDES | names
     return forms.TypedChoiceField(label=label, choices=choices, required=False, empty_value=None, **options)
 
 
@@ -132,16 +129,9 @@ class SentenceForm(forms.Form):
     )
     version = number_field(label=_("Lexicon"), required=False)
     project = forms.CharField(required=False)
-    preset = forms.ChoiceField(
-        label=_("Preset"), choices=[("default", _("Default")), ("paper", _("The paper's final run"))], required=False
-    )
-    negation_effect = _strategy(
-        _("Negation"), {"reversal": _("Reversal"), "shift": _("Linear shift"), "angular": _("Angular shift")}
-    )
+    preset = forms.ChoiceField(label=_("Preset"), choices=PRESET_NAMES, required=False)
+    negation_effect = _strategy(_("Negation"), NEGATION_NAMES)
     window = _strategy(_("Words that a negator reaches"), {size: size for size in WINDOWS}, coerce=int)
     shift = forms.FloatField(label=_("Size of the linear shift"), min_value=0, max_value=100, required=False)
-    intensifier_effect = _strategy(
-        _("Intensifiers"),
-        {"add": _("Add or subtract"), "multiply": _("Multiply"), "angle": _("Adjust the angle"), "none": _("Ignore")},
-    )
+    intensifier_effect = _strategy(_("Intensifiers"), INTENSIFIER_NAMES)
     aggregation = _strategy(_("Score of the text"), AGGREGATION_NAMES)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from annotator.exchange.loading import documents_of
 from annotator.exchange.uploads import drop_upload, kept_upload
-from corpora.jobs.services import Outcome
+from corpora.jobs.services import Outcome, project_of
 from corpora.models import Job, Project
 from scoring.lexicons.classifying import analyzer_of
 from scoring.lexicons.history import built, latest
@@ -28,7 +28,7 @@ _WARNINGS_SHOWN = 10
 
 
 def import_lexicon(job: Job, progress: Progress, *, name: str, upload: str) -> Outcome:
-    project = Project.objects.get(jobs=job)
+    project = project_of(job)
     sources = _take_upload(project, upload)
     warnings: list[str] = []
     lexicon = read_lexicon(sources, warn=warnings.append)

@@ -5,6 +5,7 @@ from django.db.models import ProtectedError, RestrictedError
 from django.utils.translation import gettext as _
 
 from corpora.models import Project, User
+from corpora.naming import free_name
 from scoring.lexicons.history import add_version, built, first_version
 from scoring.models.lexicons import LexiconVersion, StoredLexicon
 from wifaq.errors import WifaqError
@@ -23,9 +24,7 @@ def create_lexicon(
 
 def _free_name(project: Project, name: str, *, but: StoredLexicon | None = None) -> str:
     """Results name their lexicon, so no two in a project share a name."""
-    taken = {stored.name for stored in project.lexicons.all() if stored != but}
-    names = (name, *(f"{name[:110]} ({number})" for number in range(2, len(taken) + 3)))
-    return next(candidate for candidate in names if candidate not in taken)
+    return free_name(name, {stored.name for stored in project.lexicons.all() if stored != but})
 
 
 def copy_default(project: Project, name: str = "", *, user: User | None) -> LexiconVersion:

@@ -9,9 +9,9 @@ import msgspec
 from django.urls import reverse
 from msgspec import Struct
 
-from annotator.exchange.scratch import Scratch
-from corpora.jobs.services import Outcome
-from corpora.models import Job, Project, Segment
+from corpora.files import Scratch
+from corpora.jobs.services import Outcome, project_of
+from corpora.models import Job, Segment
 from scoring.lexicons.classifying import analyzer_of
 from scoring.lexicons.editing import entry_at
 from scoring.lexicons.history import built
@@ -69,7 +69,7 @@ def _scratch(version: LexiconVersion, position: int) -> Scratch:
 
 
 def search_everything(job: Job, progress: Progress, *, version_id: int, position: int) -> Outcome:
-    project = Project.objects.get(jobs=job)
+    project = project_of(job)
     version = version_in(project, version_id)
     found = search(version, position, seconds=None, progress=progress)
     token = _scratch(version, position).keep(io.BytesIO(msgspec.json.encode(found)))

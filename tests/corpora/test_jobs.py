@@ -48,6 +48,7 @@ def test_a_failure_is_put_into_words(cast, task, said):
     start(cast, task)
     page = cast.client(cast.manager).get(run_jobs().get_absolute_url()).text
     assert said in page
+    assert "Nothing was stored" in page
     assert "inner detail" not in page
 
 
@@ -60,6 +61,8 @@ def test_a_job_whose_worker_went_silent_is_shown_as_failed(cast):
     job = start(cast, refuse)
     Job.objects.update(state="running", heartbeat=timezone.now() - timedelta(minutes=1))
     assert cast.client(cast.manager).get(f"/api/jobs/{job.pk}/").json()["state"] == "failed"
+    # A bulk decision, for one, keeps the part that it had done.
+    assert "Nothing was stored" not in cast.client(cast.manager).get(job.get_absolute_url()).text
 
 
 def test_an_unpublished_import_is_hidden_and_swept_once_abandoned(cast):

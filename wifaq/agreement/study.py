@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wifaq.errors import WifaqError
 from wifaq.records import POLARITIES, Document, Segment
+from wifaq.text.normalize import counting_key
 from wifaq.translation import gettext as _
 
 if TYPE_CHECKING:
@@ -155,7 +156,7 @@ def measured_segments(documents: Iterable[Document]) -> Iterator[tuple[Place, Do
 
 def by_name(names: Iterable[Any]) -> list[Any]:
     """Alphabetical order, with a2 before a10."""
-    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(20), str(name).casefold()), str(name)))
+    return sorted(names, key=lambda name: (counting_key(str(name).casefold()), str(name)))
 
 
 def positions(values: Sequence[Any]) -> dict[Any, int]:

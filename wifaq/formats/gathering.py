@@ -1,15 +1,15 @@
 """The files inside folders and zip files."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from wifaq.errors import WifaqError
 from wifaq.formats.detection import is_readable_name, is_zip
 from wifaq.formats.limits import SafeZip, check_file_count, check_file_size, check_total_size
-from wifaq.formats.source import Source, storable
+from wifaq.formats.source import Source, is_clutter, storable
 from wifaq.formats.spellings import class_of
+from wifaq.text.normalize import counting_key
 from wifaq.translation import gettext as _
 
 _INCEPTION_MARKER = "exportedproject"
@@ -48,19 +48,10 @@ def _shared_folder(paths: list[Path]) -> Path:
 def _files_in(folder: Path) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
-        files += (path for name in names if not _is_clutter(name) and (path := Path(parent, name)).is_file())
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        files += (path for name in names if not is_clutter(name) and (path := Path(parent, name)).is_file())
         check_file_count(folder.name, len(files))
-    return sorted(files, key=lambda file: _in_counting_order(file.as_posix()))
-
-
-def _in_counting_order(name: str) -> str:
-    """So that 2.txt comes before 10.txt."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return sorted(files, key=lambda file: counting_key(file.as_posix()))
 
 
 def unpacked(sources: Iterable[Source]) -> list[Source]:
@@ -74,8 +65,8 @@ def unpacked(sources: Iterable[Source]) -> list[Source]:
             files.append(source)
             continue
         archive = SafeZip(source.name, source.data)
-        for name in sorted(archive.names(), key=_in_counting_order):
-            if name and not any(map(_is_clutter, name.split("/"))):
+        for name in sorted(archive.names(), key=counting_key):
+            if name and not is_clutter(name):
                 is_wanted = is_readable_name(name) and not name.lower().endswith(".zip")
                 if is_wanted:
                     check_file_size(f"{source.name}/{name}", archive.size(name))

@@ -81,6 +81,13 @@ class Source(Struct, frozen=True):
         return text
 
 
+def is_clutter(name: str) -> bool:
+    """Whether a path in a folder or a zip file is something that a system or an editor left there."""
+    return any(
+        part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in name.split("/")
+    )
+
+
 def place(name: str, line: int | None = None) -> str:
     """Where in a file something is, for a message."""
     return _("%(file)s, line %(line)s") % {"file": name, "line": line} if line else name

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, convert, field
 from msgspec.structs import replace
@@ -11,7 +11,6 @@ from wifaq.records import CLASSES, Intensity, Sign
 from wifaq.translation import gettext_noop
 
 PartOfSpeech = Literal["noun", "adjective", "verb", "adverb"]
-PARTS_OF_SPEECH: tuple[PartOfSpeech, ...] = get_args(PartOfSpeech)
 
 DATA = Path(__file__).parent / "data"
 MOST_PERCENT = 1000  # by which an amplifier may raise a score

@@ -16,8 +16,6 @@ IntensifierEffect = Literal["add", "multiply", "angle", "none"]
 Aggregation = Literal["mean", "sum", "count", "product", "harmonic", "geometric"]
 
 NEGATION_EFFECTS: tuple[NegationEffect, ...] = get_args(NegationEffect)
-INTENSIFIER_EFFECTS: tuple[IntensifierEffect, ...] = get_args(IntensifierEffect)
-AGGREGATIONS: tuple[Aggregation, ...] = get_args(Aggregation)
 WINDOWS = (1, 2, 3, 4, 5)
 
 # What may be added to the paper's method.

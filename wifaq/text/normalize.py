@@ -21,3 +21,8 @@ def fold(text: str) -> str:
     for loose, plain in _LOOSE_LETTERS:  # several times faster than str.translate on Arabic
         text = text.replace(loose, plain)
     return text
+
+
+def counting_key(name: str) -> str:
+    """For sorting, so that 2.txt comes before 10.txt."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)

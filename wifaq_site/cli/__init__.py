@@ -6,6 +6,7 @@ from importlib import import_module
 import click
 
 from wifaq.errors import WifaqError
+from wifaq_site.startup import collect_garbage_less_often
 
 COMMANDS = {
     "serve": "serving:serve",
@@ -34,6 +35,7 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        collect_garbage_less_often()
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -91,8 +91,9 @@ def _project(name: str, round_number: int | None, without: str | None, expressio
 
     open_database()
     from annotator.agreement.measuring import CountedWork
-    from annotator.agreement.report import demo_warning, discussion_warning, project_report
+    from annotator.agreement.report import discussion_warning, project_report
     from annotator.agreement.tables import independence_tables
+    from corpora.projects.demo import demo_warning
     from corpora.projects.services import existing_project
 
     project = existing_project(name)

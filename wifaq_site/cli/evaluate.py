@@ -172,7 +172,7 @@ def _findings(study: "Study", kept_as: "Draft | None") -> "Findings":
 
 
 def _project_remarks(draft: "Draft", facts: dict[str, Any]) -> list[str]:
-    from annotator.agreement.report import demo_warning
+    from corpora.projects.demo import demo_warning
 
     experiment = draft.experiment
     remarks = [f"Kept as experiment {experiment.number}, on {experiment.labels_name}."] if "experiment" in facts else []

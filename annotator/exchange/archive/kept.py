@@ -8,8 +8,8 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 from django.utils.text import slugify
 
+from corpora.files import files_under
 from corpora.models import User
-from corpora.sweeping import files_under
 
 _FOLDER = "archives"
 

@@ -14,8 +14,8 @@ from django.db.models import Model, QuerySet
 
 from annotator.exchange.archive.manifest import FILES, MANIFEST, VERSION, Manifest, TableEntry
 from annotator.exchange.archive.tables import Table, lookups_to, names_a_file, pointed_at, project_tables, target_of
+from corpora.files import files_under, project_folder
 from corpora.models import Document, Project
-from corpora.sweeping import files_under, project_folder
 from wifaq.progress import Progress, silent
 
 _PART_BYTES = 4 * 2**20

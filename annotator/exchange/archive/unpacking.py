@@ -31,8 +31,8 @@ from annotator.exchange.archive.values import JSON_SHAPES, type_of
 from annotator.models import Decision
 from annotator.models.fields import ExpressionsField
 from corpora.bulk import chunks, insert_rows
+from corpora.files import project_folder
 from corpora.models import Member, Project
-from corpora.sweeping import project_folder
 from wifaq.formats.limits import MAX_DOCUMENT_CHARACTERS, SafeZip, nests_too_deep
 from wifaq.progress import Progress
 from wifaq.records import Expression

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from corpora.access import Access, Need, project_view
 from corpora.forms import posted, refusals_shown_on, valid
 from corpora.jobs.services import start_job
+from corpora.paging import requested_page
 from scoring.lexicons import uses
 from scoring.lexicons.editing import change_entry, checked_term, entry_at, in_class
 from scoring.lexicons.forms import ClassForm, EntryForm, SearchForm
@@ -39,7 +39,7 @@ def _searched(request: HttpRequest, access: Access, version: LexiconVersion) -> 
 def entries(request: HttpRequest, access: Access, lexicon_id: int) -> HttpResponse:
     version = viewed_version(request, access, lexicon_id)
     found, search = _searched(request, access, version)
-    page = Paginator(found, ENTRIES_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, found, ENTRIES_PER_PAGE)
     return lexicon_page(request, access, version, "entries", page=page, **search)
 
 
@@ -77,7 +77,7 @@ def entry(request: HttpRequest, access: Access, lexicon_id: int, number: int, po
         found = uses.kept_search(version, position, token)
     else:
         found = uses.search(version, position, seconds=uses.GLANCE_SECONDS)
-    page = Paginator(found.uses, 25).get_page(request.GET.get("page"))
+    page = requested_page(request, found.uses, 25)
     current = latest(stored)
     editable = before in built(current).entries
     context = {"entry": before, "number": number, "position": position, "editable": editable, "found": found}

@@ -3,9 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from corpora.access import Access, signed_in
+from corpora.access import Access, reviewed_by, signed_in
 from corpora.forms import refusals_shown_on
-from scoring.lexicons.classifying import STRATEGIES, classifier_for, reviewed_by, version_for
+from scoring.lexicons.classifying import STRATEGIES, classifier_for, version_for
 from scoring.lexicons.forms import SentenceForm
 from scoring.lexicons.selectors import latest_versions
 

@@ -1,7 +1,6 @@
 """A project's lexicons: starting one, its history, and what is done to it as a whole."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -11,6 +10,7 @@ from annotator.exchange.uploads import Receiver, received_by
 from corpora.access import Access, Need, project_page, project_view
 from corpora.forms import posted, refusals_shown_on, valid
 from corpora.jobs.services import start_job
+from corpora.paging import requested_page
 from scoring.lexicons import services
 from scoring.lexicons.editing import operator_list
 from scoring.lexicons.forms import NameForm, StartForm
@@ -48,7 +48,7 @@ def lexicons(request: HttpRequest, access: Access) -> HttpResponse:
 @project_view(Need.REVIEW)
 def history(request: HttpRequest, access: Access, lexicon_id: int) -> HttpResponse:
     stored = stored_lexicon(access, lexicon_id)
-    page = Paginator(stored.versions.all(), 50).get_page(request.GET.get("page"))
+    page = requested_page(request, stored.versions.all(), 50)
     form = NameForm(initial={"name": stored.name})
     return lexicon_page(request, access, latest(stored), "history", page=page, form=form)
 
@@ -63,7 +63,7 @@ def version_changes(request: HttpRequest, access: Access, lexicon_id: int, numbe
             operator_list(built(v), name).items() for v in (numbered(version.lexicon, number - 1), version)
         )
         lists.append(([item for item in after if item not in before], [i for i in before if i not in after]))
-    page = Paginator(change_set.changes, 100).get_page(request.GET.get("page"))
+    page = requested_page(request, change_set.changes, 100)
     return lexicon_page(request, access, version, "version", page=page, lists=lists)
 
 

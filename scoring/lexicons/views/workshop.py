@@ -3,7 +3,6 @@
 from collections import Counter
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -14,6 +13,7 @@ from corpora.access import Access, Need, project_view
 from corpora.downloads import requested_exhibit
 from corpora.forms import valid
 from corpora.jobs.services import start_job
+from corpora.paging import requested_page
 from scoring.lexicons.forms import StepForm
 from scoring.lexicons.history import changes_in, latest
 from scoring.lexicons.proposals import apply_proposal, proposed_changes, set_ticks
@@ -67,7 +67,7 @@ def proposal(request: HttpRequest, access: Access, lexicon_id: int, proposal_id:
         messages.warning(request, _("Those changes have been applied, discarded or worked out again."))
         return redirect("lexicon-workshop", access.project.slug, lexicon_id)
     changes = proposed_changes(proposed)
-    page = Paginator(list(enumerate(changes)), CHANGES_PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, list(enumerate(changes)), CHANGES_PER_PAGE)
     if request.method == "POST":
         shown = range(max(page.start_index() - 1, 0), page.end_index())
         sent = set(request.POST.getlist("ticked"))

@@ -26,8 +26,8 @@ from annotator.gold.freezing import freeze
 from annotator.gold.store import gold_documents
 from annotator.models import Annotation, Assignment, Example, Standing, Suggestion
 from annotator.segments.cuts import split
+from corpora.files import files_under, project_folder
 from corpora.models import Project, User
-from corpora.sweeping import files_under, project_folder
 from scoring.lexicons.history import built
 from scoring.lexicons.services import create_lexicon
 from tests.cast import Cast, run_jobs, span

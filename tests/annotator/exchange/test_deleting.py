@@ -7,8 +7,8 @@ from annotator.exchange.archive.kept import archives_for
 from annotator.exchange.archive.restoring import restore_project
 from annotator.gold.freezing import freeze
 from annotator.models import Annotation
+from corpora.files import files_under
 from corpora.models import Batch, Job, Project
-from corpora.sweeping import files_under
 from tests.cast import make_user, run_jobs, signed_in
 
 

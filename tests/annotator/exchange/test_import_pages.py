@@ -5,8 +5,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from corpora.files import files_under
 from corpora.models import Job
-from corpora.sweeping import files_under
 from tests.cast import run_jobs
 from wifaq.formats import limits
 

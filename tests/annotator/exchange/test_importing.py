@@ -9,8 +9,8 @@ from annotator.gold.store import gold_documents
 from annotator.models import Annotation, BulkDecision, Standing
 from annotator.segments.correcting import correct
 from annotator.segments.locking import revision_of
+from corpora.files import files_under
 from corpora.models import Batch, Document, Segment, User
-from corpora.sweeping import files_under
 from tests.cast import Cast, span
 from wifaq import records
 from wifaq.errors import WifaqError

@@ -7,11 +7,12 @@ from django.core.files.storage import default_storage
 from annotator.exchange.archive.packing import packed
 from annotator.exchange.archive.restoring import restore_project
 from annotator.exchange.storing import store_documents
+from corpora.files import files_under, project_folder
 from corpora.jobs.services import CancelledError
 from corpora.members import add_member
 from corpora.models import Job
 from corpora.projects.services import create_project
-from corpora.sweeping import discard_project, files_under, project_folder
+from corpora.sweeping import discard_project
 from scoring.experiments.running import queue_first_experiment, run_task, start_repeat
 from scoring.experiments.store import Stored
 from tests.cast import run_jobs

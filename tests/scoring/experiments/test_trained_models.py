@@ -5,7 +5,7 @@ import pickle
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from corpora.sweeping import SCRATCH, files_under
+from corpora.files import SCRATCH, files_under
 from tests.cast import run_jobs
 from tests.reviews import finished, imported, with_gold
 

@@ -11,7 +11,7 @@ from wifaq.formats.lexicons import mpqa, sentistrength, table, wordnet
 from wifaq.formats.lexicons.class_lists import LEARNED_TABLE, read_class_list, with_learned
 from wifaq.formats.lexicons.classes import polarity_in
 from wifaq.formats.limits import SafeZip
-from wifaq.formats.source import Source, error_at, place
+from wifaq.formats.source import Source, error_at, is_clutter, place
 from wifaq.polarity.lexicon import Entry, Lexicon, default_operators
 from wifaq.translation import gettext as _
 
@@ -62,22 +62,16 @@ def write_json(lexicon: Lexicon) -> bytes:
     return msgspec.json.format(msgspec.json.encode(lexicon))
 
 
-def _is_hidden(name: str) -> bool:
-    return any(
-        part.startswith((".", "__MACOSX", "~$")) or part in ("Thumbs.db", "desktop.ini") for part in name.split("/")
-    )
-
-
 def _files(sources: Iterable[Source | str | Path]) -> Iterator[Source]:
     for given in sources:
         if not isinstance(given, Source) and (folder := Path(given)).is_dir():
             names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-            yield from (Source.from_path(folder / name, name) for name in names if not _is_hidden(name))
+            yield from (Source.from_path(folder / name, name) for name in names if not is_clutter(name))
             continue
         source = given if isinstance(given, Source) else Source.from_path(given)
         if source.suffix == ".zip":
             archive = SafeZip(source.name, source.data)
-            yield from (Source(name, archive.read(name)) for name in archive.names() if not _is_hidden(name))
+            yield from (Source(name, archive.read(name)) for name in archive.names() if not is_clutter(name))
         else:
             yield source
 

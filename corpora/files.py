@@ -1,4 +1,4 @@
-"""Files that wait between a request and a job. A token opens one only for the owner that it was kept for."""
+"""What lies where in the file store."""
 
 import re
 import secrets
@@ -8,14 +8,31 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from corpora.sweeping import SCRATCH
+from corpora.models import Project
 from wifaq.errors import WifaqError
 
+SCRATCH = "scratch"  # the folder for uploads and exports, which a sweep empties
 _TOKEN = re.compile("[0-9a-f]{32}")
 
 
+def project_folder(project: Project) -> str:
+    """Where the file store keeps a project's gold standards, results and models."""
+    return f"projects/{project.pk}"
+
+
+def files_under(folder: str) -> list[str]:
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return []
+    return [f"{folder}/{name}" for name in files] + [f for name in folders for f in files_under(f"{folder}/{name}")]
+
+
 class Scratch:
-    """`purpose` and `owner` are, say, uploads and a project's id."""
+    """Files that wait between a request and a job. A token opens one only for the owner that it was kept for.
+
+    `purpose` and `owner` are, say, uploads and a project's id.
+    """
 
     def __init__(self, purpose: str, owner: int | None) -> None:
         self.prefix = f"{SCRATCH}/{purpose}-{owner}-"

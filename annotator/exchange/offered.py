@@ -7,8 +7,8 @@ from django.http import FileResponse, HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotator.exchange.scratch import Scratch
 from corpora.access import Access, Need, project_view
+from corpora.files import Scratch
 from corpora.jobs.services import Outcome
 from corpora.models import Project
 
