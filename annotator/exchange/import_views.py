@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -19,6 +20,7 @@ from wifaq.formats.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE
 from wifaq.formats.options import Layout, Preview
 from wifaq.formats.reading import preview
 
+_OUR_LAYOUT = Layout(text_column="text", id_column="id", annotator_column="annotator", label_column="label")
 _LIMITS = {
     "file": MAX_FILE_BYTES // MEGABYTE,
     "total": MAX_UNPACKED_BYTES // MEGABYTE,
@@ -46,7 +48,11 @@ def check_and_start(request: HttpRequest, access: Access, upload: str) -> HttpRe
     form = OptionsForm(request.GET)
     if request.method == "POST":
         return redirect(start_import(access, upload, form.options(), previewed=True))
-    sources = kept_upload(access.project, upload)
+    try:
+        sources = kept_upload(access.project, upload)
+    except WifaqError as error:  # as on going back after the import
+        messages.info(request, str(error))
+        return redirect("import", access.project.slug)
     context: dict[str, Any] = {"names": [source.name for source in sources], "form": form}
     try:
         found = preview(sources, form.options(), whole=form.cleaned_data["whole"])
@@ -58,8 +64,8 @@ def check_and_start(request: HttpRequest, access: Access, upload: str) -> HttpRe
 
 
 def _shown(found: Preview, form: OptionsForm) -> dict[str, Any]:
-    roles = _roles(found.layout) if found.layout else {}
-    text_column = found.layout.text_column if found.layout else "text"
+    roles = _roles(found.layout or _OUR_LAYOUT)
+    text_column = (found.layout or _OUR_LAYOUT).text_column
     return {
         "preview": found,
         "formats": [_(FORMAT_TITLES[name]) for name in found.formats],

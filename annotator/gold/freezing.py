@@ -56,7 +56,10 @@ def start_freeze(access: Access, rule: Rule, include_single: bool) -> Job:
 
 
 def freeze_job(job: Job, progress: Progress, **options: Any) -> Outcome:
-    return Outcome(freeze(project_of(job), progress=progress, **options).get_absolute_url())
+    gold = freeze(project_of(job), progress=progress, **options)
+    same = gold.project.gold_standards.filter(checksum=gold.checksum, number__lt=gold.number).first()
+    notes = [_("%(new)s has the very same items as %(old)s.") % {"new": gold, "old": same}] if same else []
+    return Outcome(gold.get_absolute_url(), notes)
 
 
 def _nothing_to_freeze() -> WifaqError:

@@ -1,5 +1,6 @@
 """The pages that every member has: documents, search and statistics."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -63,7 +64,8 @@ def documents(request: HttpRequest, access: Access) -> HttpResponse:
     wanted = valid(DocumentFilter(request.GET))
     found = visible_documents(access).order_by("pk")
     if wanted["id"]:
-        found = found.filter(name__icontains=wanted["id"])
+        number = re.fullmatch(r"#(\d{1,18})", wanted["id"])
+        found = found.filter(pk=int(number[1])) if number else found.filter(name__icontains=wanted["id"])
     if wanted["unreviewed"]:
         found = found.filter(reviewed=False)
     page = requested_page(request, found.values_list("pk", flat=True), ROWS_PER_PAGE)
@@ -98,7 +100,7 @@ def _document_rows(access: Access, ids: Sequence[int]) -> list[dict[str, Any]]:
             "opening": excerpt(" ".join(row["opening"].split()), 90),
             "entry": entries.get(row["pk"]) if row["pk"] in held else None,
         }
-        for row in listed.values("pk", "key", "name", "training", "reviewed", opening=Substr("text", 1, 200))
+        for row in listed.values("pk", "key", "name", "label", "training", "reviewed", opening=Substr("text", 1, 200))
     ]
 
 

@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -78,6 +79,7 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
         add=form,
         invite=RolesForm(auto_id="invite_%s"),
         new_link=request.session.pop("invitation", None),
+        link_is_local=split_domain_port(request.get_host())[0] in ("localhost", "127.0.0.1", "[::1]"),
         invitations=project.invitations.filter(expires_at__gt=timezone.now()).count(),
     )
 

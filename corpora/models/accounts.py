@@ -1,7 +1,14 @@
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+# Django's own rule refuses عبد الله, and any letter with a vowel mark.
+_NAME_PART = r"[\w\u064b-\u065f\u0670@.+-]+"
+_USER_NAME = RegexValidator(
+    rf"\A{_NAME_PART}( {_NAME_PART})*\Z", _("A name may have letters, digits, single spaces and the signs @ . + - _")
+)
 
 
 class User(AbstractUser):
@@ -10,6 +17,14 @@ class User(AbstractUser):
         LIGHT = "light", _("Light")
         DARK = "dark", _("Dark")
 
+    username = models.CharField(
+        _("User name"),
+        max_length=150,
+        unique=True,
+        validators=[_USER_NAME],
+        help_text=_("You sign in with it, and your team sees it."),
+        error_messages={"unique": _("Someone has that name already.")},
+    )
     language = models.CharField(_("language"), max_length=8, blank=True, choices=settings.LANGUAGES)
     theme = models.CharField(_("appearance"), max_length=8, choices=Theme, default=Theme.SYSTEM)
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -52,8 +53,9 @@ def arabic(text: str, expressions: Iterable[Expression] | None = None) -> SafeSt
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: dict[str, Any], href: str, title: str, exact: bool = False) -> str:
+def tab(context: dict[str, Any], title: str, route: str, *args: object, exact: bool = False) -> str:
     """A navigation link that knows when its page, or one below it, is open."""
+    href = reverse(route, args=args)
     path = context["request"].get_full_path().partition("?")[0]
     current = path == href or (not exact and path.startswith(href))
     return format_html('<a href="{}" aria-current="{}">{}</a>', href, "page" if current else "false", title)

@@ -11,7 +11,7 @@ from wifaq.learning.metrics import Scores
 from wifaq.learning.report import ExperimentReport, MethodReport
 from wifaq.learning.results import CurvePoint
 from wifaq.learning.settings import method_name
-from wifaq.learning.tables import confusion_grid, interval_text, interval_title, percentages, terms_table
+from wifaq.learning.tables import confusion_grid, percentages, terms_table, with_interval
 from wifaq.polarity.experiments import EXPERIMENT_TITLES, Run
 from wifaq.records import label_name
 from wifaq.reporting.charts import Bar, Series, bar_chart, line_chart
@@ -77,9 +77,9 @@ def sweep_exhibits(runs: Sequence[Run]) -> list[tuple[Figure, Table]]:
             series = [Series(part, [s.accuracy for s in found]) for part, found in parts.items()]
             chart = _lines(f"{name}-chart", title, labels, series, varied[name])
         columns = [Column(varied.get(name, _("Preset"))), Column(_("Gold")), Column(_("Texts"), "count")]
-        columns += percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"))
+        columns += with_interval(_("Accuracy")) + percentages(_("Precision"), _("Recall"), _("F"))
         rows: list[list[Value]] = [
-            [label, part, s.n, s.accuracy, interval_text(s.intervals.get("accuracy")), s.precision, s.recall, s.f1]
+            [label, part, s.n, s.accuracy, s.intervals.get("accuracy"), s.precision, s.recall, s.f1]
             for label, part, s in cells
         ]
         exhibits.append((chart, Table(name, title, columns, rows)))

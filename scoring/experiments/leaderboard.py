@@ -12,7 +12,7 @@ from scoring.models.experiments import Experiment
 from wifaq.errors import WifaqError
 from wifaq.learning.metrics import PairedTest, Scores, paired_test
 from wifaq.learning.settings import Method, method_name
-from wifaq.learning.tables import interval_text, interval_title, percentages
+from wifaq.learning.tables import percentages, with_interval
 from wifaq.reporting.table import Column, Table, Value
 
 
@@ -73,12 +73,12 @@ def peculiarities(experiment: Experiment) -> str:
 def leaderboard_table(entrants: Sequence[Entrant]) -> Table:
     labels = list(dict.fromkeys(each.label for entrant in entrants for each in entrant.scores.classes if each.support))
     f_titles = {"positive": _("Positive F"), "negative": _("Negative F"), "neutral": _("Neutral F")}
-    columns = [Column(_("Method (experiment)")), *percentages(_("Accuracy"), interval_title())]
+    columns = [Column(_("Method (experiment)")), *with_interval(_("Accuracy"))]
     columns += percentages(_("Macro precision"), _("Macro recall"), _("Macro F"), *(f_titles[each] for each in labels))
     rows: list[list[Value]] = []
     for entrant in entrants:
         s, f_of = entrant.scores, {each.label: each.f1 for each in entrant.scores.classes}
-        rows.append([entrant.name, s.accuracy, interval_text(s.intervals["accuracy"])])
+        rows.append([entrant.name, s.accuracy, s.intervals["accuracy"]])
         rows[-1] += [s.macro_precision, s.macro_recall, s.macro_f1, *map(f_of.get, labels)]
     if any(settings := [peculiarities(entrant.experiment) for entrant in entrants]):
         columns.append(Column(_("Changed settings")))

@@ -28,6 +28,7 @@ BARS = 12
 @project_view(Need.REVIEW)
 def evaluation(request: HttpRequest, access: Access) -> HttpResponseBase:
     project, form = access.project, ComparisonForm(access, posted(request))
+    form.initial["source"] = request.GET.get("source")
     if form.is_valid():
         with refusals_shown_on(form):
             plan = form.plan("curve" if "curve" in request.POST else "comparison")

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import pytest
 from django.test import Client
 from django.utils import timezone
 
@@ -96,3 +97,11 @@ def test_a_revoked_token_stops_working(cast):
 def test_a_stale_form_is_explained(db):
     answer = Client(enforce_csrf_checks=True).post("/sign-in/", {"username": "first"})
     assert (answer.status_code, "reload the page" in answer.text) == (403, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "taken"), [("عبد الله", True), ("الموسِّمة_الأولى", True), ("two  spaces", False), ("<b>", False)]
+)
+def test_people_sign_up_under_their_names_as_they_write_them(cast, name, taken):
+    assert (register(invitation(cast), name).status_code == 302) == taken
+    assert cast.project.members.filter(name=User.normalize_username(name)).exists() == taken

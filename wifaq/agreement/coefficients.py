@@ -11,7 +11,7 @@ from wifaq.agreement.study import MISSING, Codes
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 
 class Estimate(NamedTuple):
@@ -51,7 +51,7 @@ def cohen_kappa(matrix: Counts, credit: Floats | None = None) -> Estimate | None
     kappa = (float((matrix * credit).sum()) / n - chance) / (1 - chance)
     deviations = credit - np.add.outer(row_credit, column_credit) * (1 - kappa)
     spread = float((shares * deviations**2).sum()) - (kappa - chance * (1 - kappa)) ** 2
-    margin = _Z_95 * math.sqrt(max(spread, 0) / n) / (1 - chance)
+    margin = Z_95 * math.sqrt(max(spread, 0) / n) / (1 - chance)
     return Estimate(kappa, (max(kappa - margin, -1.0), min(kappa + margin, 1.0)))
 
 

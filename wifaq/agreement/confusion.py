@@ -23,6 +23,8 @@ def reading(kappa: float) -> str:
     kappa = round(kappa, 9)  # an exact 0.4 may be computed as 0.4000000000000001
     if kappa <= 0:
         return _("No better than chance")
+    if kappa == 1:
+        return _("Perfect agreement")
     return _(next(name for upper, name in _READINGS if kappa <= upper))
 
 

@@ -8,7 +8,7 @@ from wifaq.agreement.confusion import Confusion, reading
 from wifaq.agreement.expressions import Attribute, ExpressionPair
 from wifaq.agreement.labels import Agreement, Pair
 from wifaq.records import label_name
-from wifaq.reporting.table import Column, Table, Value, format_value, slug_of
+from wifaq.reporting.table import Column, Table, Value, interval_column, slug_of
 from wifaq.translation import gettext as _
 
 GroupName = Callable[[Any], str]
@@ -65,7 +65,7 @@ def _kappa_columns() -> list[Column]:
         Column(_("Observed"), "percent"),
         Column(_("Chance"), "percent"),
         Column(_("Kappa"), "coefficient"),
-        Column(_("%(level)s interval") % {"level": "95%"}, "coefficient"),
+        interval_column("coefficient"),
         Column(_("Reading")),
     ]
 
@@ -75,16 +75,9 @@ def _kappa_cells(confusion: Confusion) -> list[Value]:
         confusion.observed,
         confusion.chance,
         confusion.kappa,
-        _interval(confusion.interval),
+        confusion.interval,
         confusion.reading or confusion.reason,
     ]
-
-
-def _interval(interval: tuple[float, float] | None) -> str | None:
-    if interval is None:
-        return None
-    low, high = (format_value(end, "coefficient") for end in interval)
-    return _("%(low)s to %(high)s") % {"low": low, "high": high}
 
 
 def summary_table(agreement: Agreement) -> Table:
@@ -165,7 +158,7 @@ def views_table(agreement: Agreement, pair: Pair) -> Table:
         rows.append([view_name(left_out), reduced.n, reduced.dropped, *_kappa_cells(reduced)])
     weights = None
     if pair.weighted_kappa is not None and agreement.scale and len(agreement.scale) > 2:
-        weighted = [pair.weighted_kappa, _interval(pair.weighted_interval), reading(pair.weighted_kappa)]
+        weighted = [pair.weighted_kappa, pair.weighted_interval, reading(pair.weighted_kappa)]
         rows.append([_("Weighted"), pair.n, pair.dropped, "", "", *weighted])
         order = " < ".join(map(label_name, agreement.scale))
         weights = _("The weights are linear, in the order %(order)s.") % {"order": order}

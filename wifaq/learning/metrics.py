@@ -11,13 +11,13 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from wifaq.agreement.coefficients import Z_95
 from wifaq.records import POLARITIES
+from wifaq.reporting.table import Interval
 
-Interval = tuple[float, float]
 _Values = NDArray[np.float64]
 
 _OPPOSITE = {"positive": "negative", "negative": "positive"}
-_Z = 1.959963984540054
 _RESAMPLES = 1000
 
 
@@ -121,8 +121,8 @@ def wilson(successes: int, total: int) -> Interval | None:
     """The 95% interval of a proportion."""
     if not total:
         return None
-    centre = (successes + _Z**2 / 2) / (total + _Z**2)
-    half = _Z * math.sqrt(successes * (total - successes) / total + _Z**2 / 4) / (total + _Z**2)
+    centre = (successes + Z_95**2 / 2) / (total + Z_95**2)
+    half = Z_95 * math.sqrt(successes * (total - successes) / total + Z_95**2 / 4) / (total + Z_95**2)
     return (centre - half if successes else 0.0), (centre + half if successes < total else 1.0)
 
 

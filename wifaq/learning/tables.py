@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from wifaq.agreement.spans import SpanScores
+from wifaq.formats.cells import Cell
 from wifaq.formats.grid import write_csv
 from wifaq.learning.items import Item
-from wifaq.learning.metrics import ClassScores, ConfusionMatrix, Interval, PairedTest, Scores, wilson
+from wifaq.learning.metrics import ClassScores, ConfusionMatrix, PairedTest, Scores, wilson
 from wifaq.learning.report import FieldGroup, MethodReport, Verdicts
 from wifaq.learning.results import Term
 from wifaq.learning.settings import SKCM_METHODS, method_name
 from wifaq.records import POLARITIES, label_name
-from wifaq.reporting.table import UNDEFINED, Column, Table, Value, format_value, slug_of
+from wifaq.reporting.table import UNDEFINED, Column, Table, Value, format_value, interval_column, slug_of
 from wifaq.translation import gettext as _
 from wifaq.translation import gettext_noop
 
@@ -28,36 +29,31 @@ def percentages(*titles: str) -> list[Column]:
     return [Column(title, "percent") for title in titles]
 
 
-def interval_title() -> str:
-    return _("%(level)s interval") % {"level": "95%"}
-
-
-def interval_text(interval: Interval | None) -> str:
-    return "–".join(format_value(end, "percent") for end in interval) if interval else UNDEFINED
+def with_interval(title: str) -> list[Column]:
+    return [Column(title, "percent"), interval_column("percent")]
 
 
 def scores_table(results: Sequence[MethodReport]) -> Table:
     columns = [
         Column(_("Method")),
         Column(_("Texts"), "count"),
-        *percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"), _("Macro F")),
-        *percentages(_("Undetermined")),
+        *with_interval(_("Accuracy")),
+        *percentages(_("Precision"), _("Recall"), _("F"), _("Macro F"), _("Undetermined")),
     ]
     rows: list[list[Value]] = []
     for result in results:
         s = result.scores
-        accuracy = s.accuracy, interval_text(s.intervals["accuracy"])
+        accuracy = s.accuracy, s.intervals["accuracy"]
         rows.append(
             [method_name(result.method), s.n, *accuracy, s.precision, s.recall, s.f1, s.macro_f1, s.undetermined]
         )
-    note = _("Precision, recall and F are the positive class’s. An undetermined text counts as wrong.")
+    note = _("Precision, recall and F are the positive class’s. An undetermined text counts as given the wrong class.")
     return Table("scores", _("Scores"), columns, rows, note)
 
 
 def classes_table(results: Sequence[MethodReport]) -> Table:
-    interval = interval_title()
     columns = [Column(_("Method")), Column(_("Class")), Column(_("Texts"), "count")]
-    columns += percentages(_("Precision"), interval, _("Recall"), interval, _("F"), interval)
+    columns += with_interval(_("Precision")) + with_interval(_("Recall")) + with_interval(_("F"))
     rows: list[list[Value]] = []
     for result in results:
         scores, name = result.scores, method_name(result.method)
@@ -67,7 +63,7 @@ def classes_table(results: Sequence[MethodReport]) -> Table:
         for title, size, source, prefix in lines:
             rows.append([name, title, size])
             for measure in (f"{prefix}precision", f"{prefix}recall", f"{prefix}f1"):
-                rows[-1] += [getattr(source, measure), interval_text(source.intervals[measure])]
+                rows[-1] += [getattr(source, measure), source.intervals[measure]]
     note = _("The intervals take the texts as independent, so they are too narrow when few documents hold them all.")
     return Table("classes", _("Each class, and the macro average"), columns, rows, note)
 
@@ -95,11 +91,11 @@ def confusions_table(results: Sequence[MethodReport]) -> Table:
 
 def sources_table(results: Sequence[MethodReport]) -> Table:
     columns = [Column(_("Method")), Column(_("Gold label")), Column(_("Texts"), "count")]
-    columns += percentages(_("Accuracy"), interval_title(), _("Precision"), _("Recall"), _("F"), _("Macro F"))
+    columns += with_interval(_("Accuracy")) + percentages(_("Precision"), _("Recall"), _("F"), _("Macro F"))
     rows: list[list[Value]] = [
         [
             *(method_name(result.method), _(_SOURCE_NAMES[source]), s.n),
-            *(s.accuracy, interval_text(s.intervals["accuracy"]), s.precision, s.recall, s.f1, s.macro_f1),
+            *(s.accuracy, s.intervals["accuracy"], s.precision, s.recall, s.f1, s.macro_f1),
         ]
         for result in results
         for source, s in result.by_source.items()
@@ -115,7 +111,7 @@ def field_table(name: str, groups: Sequence[FieldGroup], results: Sequence[Metho
     ]
     smallest = min(group.n for group in groups)
     note = _("In the smallest group, an accuracy of one half would have the interval %(interval)s.")
-    note %= {"interval": interval_text(wilson(smallest // 2, smallest))}
+    note %= {"interval": format_value(wilson(smallest // 2, smallest), "percent")}
     return Table(slug_of("accuracy", name), _("Accuracy by %(field)s") % {"field": name}, columns, rows, note)
 
 
@@ -184,11 +180,11 @@ def paired_table(first: str, second: str, test: PairedTest) -> Table:
 def predictions_csv(items: Sequence[Item], verdicts: Verdicts) -> Iterator[bytes]:
     """A row for each text. The headings and labels are codes, the same in every language."""
 
-    def rows() -> Iterator[list[Value]]:
+    def rows() -> Iterator[list[Cell]]:
         headings = [heading for method in verdicts.labels for heading in (method, f"{method}_confidence")]
         yield ["id", "document", "text", "gold", "source", "fold", *headings]
         for row, item in enumerate(items):
-            cells: list[Value] = [item.id, item.document, item.text, item.label, item.source, verdicts.folds[row] + 1]
+            cells: list[Cell] = [item.id, item.document, item.text, item.label, item.source, verdicts.folds[row] + 1]
             for method, labels in verdicts.labels.items():
                 cells += [labels[row] or "undetermined", verdicts.confidences[method][row]]
             yield cells

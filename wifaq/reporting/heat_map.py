@@ -31,29 +31,33 @@ def heat_map(
     cell_width = max(72, svg.text_width(*columns, format_value(counts[-1][-1], "count")) + 10)
     left = 40 + svg.text_width(*rows)
 
-    middle_x = left + cell_width * len(column_labels) / 2
+    width = left + cell_width * len(columns)
+    x = svg.mirror(width)
+    centres = [x(left + cell_width * (at + 0.5)) for at in range(len(columns))]
+    middle_x = x(left + cell_width * len(column_labels) / 2)
     middle_y = _TOP + _CELL_HEIGHT * len(row_labels) / 2
     height = _TOP + _CELL_HEIGHT * len(rows)
     row_heading, column_heading = svg.shortened(row_title, 20), svg.shortened(column_title, 28)
     parts = [
         svg.text(middle_x, 14, column_heading, "middle", font_weight="bold"),
-        svg.text(12, middle_y, row_heading, "middle", font_weight="bold", transform=f"rotate(-90 12 {middle_y})"),
+        svg.text(
+            x(12), middle_y, row_heading, "middle", font_weight="bold", transform=f"rotate(-90 {x(12)} {middle_y})"
+        ),
     ]
-    parts += [svg.text(left + cell_width * (at + 0.5), _TOP - 14, name, "middle") for at, name in enumerate(columns)]
+    parts += [svg.text(centre, _TOP - 14, name, "middle") for centre, name in zip(centres, columns, strict=True)]
     for row, row_name in enumerate(rows):
         y = _TOP + _CELL_HEIGHT * row
-        parts.append(svg.text(left - 8, y + _CELL_HEIGHT / 2, row_name, "end"))
+        parts.append(svg.text(x(left - 8), y + _CELL_HEIGHT / 2, row_name, svg.mirrored("end")))
         for column, count in enumerate(counts[row]):
-            x, shown = left + cell_width * column, format_value(count, "count")
+            centre, shown = centres[column], format_value(count, "count")
             if row == len(row_labels) or column == len(column_labels):
-                parts.append(svg.text(x + cell_width / 2, y + _CELL_HEIGHT / 2, shown, "middle", font_weight="bold"))
+                parts.append(svg.text(centre, y + _CELL_HEIGHT / 2, shown, "middle", font_weight="bold"))
                 continue
             meaning = f"{row_title}: {row_labels[row]} · {column_title}: {column_labels[column]} · {shown}"
             # The square root keeps the disagreements visible beside a large diagonal.
             depth = (count / largest) ** 0.5 if count else 0
-            cell = svg.tooltip(meaning) + _cell(x, y, cell_width, shown, depth)
+            cell = svg.tooltip(meaning) + _cell(centre - cell_width / 2, y, cell_width, shown, depth)
             parts.append(svg.element("a", cell, href=link(row, column)) if link and count else svg.element("g", cell))
-    width = left + cell_width * len(columns)
     return svg.Figure(slug, title, svg.drawing(title, width, height, parts, has_links=link is not None))
 
 

@@ -11,69 +11,34 @@ import regex
 from wifaq.errors import WifaqError
 from wifaq.formats.grid import write_csv
 from wifaq.reporting import svg
-from wifaq.reporting.table import Cell, Table
+from wifaq.reporting.latex import to_latex
+from wifaq.reporting.table import Cell, Column, Table, Value, one_line
 from wifaq.translation import gettext as _
 
-_LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    # At the start of a row, [ and * would be read as part of the \\ before them.
-    | {character: "{" + character + "}" for character in "[]*"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "—": "---", "–": "--"}
-)
-_ARABIC_RUN = regex.compile(r"\p{Arabic}(?:[\p{Arabic}\p{M}\d ،؛؟ـ]*[\p{Arabic}\p{M}؟])?")
-_BREAKS = regex.compile(r"[\s\p{Cc}]+")
-_DIRECTION_MARKS = regex.compile(r"\p{Bidi_Control}")  # Arabic headings have some; LaTeX's fonts do not
 _MARKDOWN_SPECIAL = regex.compile(r"[\\`*_\[\]<>|&~#$]")
 
 
 def to_csv(table: Table) -> bytes:
-    """The values unrounded, percentages as fractions, and an empty cell for what is undefined."""
-    rows = [[None if isinstance(v, float) and not math.isfinite(v) else v for v in row] for row in table.rows]
-    return b"".join(write_csv([[column.title for column in table.columns], *rows]))
+    """The values unrounded: percentages as fractions, an interval as its two ends, and nothing for the undefined."""
+    header: list[str] = []
+    for column in table.columns:
+        ends = _("%(interval)s, lower end"), _("%(interval)s, upper end")
+        header += [end % {"interval": column.title} for end in ends] if column.holds_intervals else [column.title]
+    rows = (
+        [cell for column, value in zip(table.columns, row, strict=True) for cell in _csv_cells(column, value)]
+        for row in table.rows
+    )
+    return b"".join(write_csv([header, *rows]))
 
 
-def _latex(content: str) -> str:
-    escaped = _BREAKS.sub(" ", _DIRECTION_MARKS.sub("", content)).translate(_LATEX_ESCAPES)
-    return _ARABIC_RUN.sub(lambda run: rf"\foreignlanguage{{arabic}}{{{run[0]}}}", escaped)
-
-
-def _latex_row(cells: Sequence[Cell]) -> str:
-    written = (f"$-${_latex(c.text[1:])}" if c.numeric and c.text.startswith("-") else _latex(c.text) for c in cells)
-    return "    " + " & ".join(written) + r" \\"
-
-
-def to_latex(table: Table) -> str:
-    """A booktabs float, under a comment that says what the preamble needs."""
-    alignment = "".join("r" if column.numeric else "l" for column in table.columns)
-    lines = [
-        r"\begin{table}[htbp]",
-        r"  \centering",
-        rf"  \caption{{{_latex(table.title)}}}",
-        rf"  \label{{tab:{regex.sub(r'[^A-Za-z0-9]+', '-', table.slug)}}}",
-        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",  # shrinks only what is too wide
-        rf"  \begin{{tabular}}{{{alignment}}}",
-        r"    \toprule",
-        _latex_row(table.header),
-        r"    \midrule",
-        *map(_latex_row, table.cells),
-        r"    \bottomrule",
-        r"  \end{tabular}}",
-        *([rf"  \par\smallskip{{\footnotesize {_latex(table.note)}\par}}"] if table.note else []),
-        r"\end{table}",
-    ]
-    body = "\n".join(lines) + "\n"
-    preamble = "% \\usepackage{booktabs,graphicx}\n"
-    if _ARABIC_RUN.search(body):
-        preamble += (
-            "% LuaLaTeX: \\usepackage[english,bidi=basic]{babel} \\babelprovide[import]{arabic}"
-            " \\babelfont[arabic]{rm}{Amiri}\n"
-        )
-    return preamble + body
+def _csv_cells(column: Column, value: Value) -> Sequence[str | float | None]:
+    if isinstance(value, tuple):
+        return value
+    return [None if isinstance(value, float) and not math.isfinite(value) else value] * (1 + column.holds_intervals)
 
 
 def markdown_text(content: str) -> str:
-    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _BREAKS.sub(" ", content).strip())
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", one_line(content).strip())
 
 
 def to_markdown(table: Table) -> str:
@@ -89,18 +54,19 @@ def to_svg(table: Table) -> str:
     edges = [0, *accumulate(widths)]
     top, row_height = 30, 26
     width, bottom = max(edges[-1], svg.text_width(table.title) * 1.1 + 16), top + row_height * len(rows)
-    parts = [svg.text(8, 14, table.title, font_weight="bold")]
-    parts += [svg.line(0, y, edges[-1], y) for y in (top, top + row_height, bottom)]
+    x, start, end = svg.mirror(width), svg.mirrored("start"), svg.mirrored("end")
+    parts = [svg.text(x(8), 14, table.title, start, font_weight="bold")]
+    parts += [svg.line(x(0), y, x(edges[-1]), y) for y in (top, top + row_height, bottom)]
     for at, row in enumerate(rows):
         y, weight = top + row_height * (at + 0.5), "normal" if at else "bold"
         parts += [
-            svg.text(edges[column + 1] - 8, y, cell.text, "end", font_weight=weight)
+            svg.text(x(edges[column + 1] - 8), y, cell.text, end, font_weight=weight)
             if cell.numeric
-            else svg.text(edges[column] + 8, y, cell.text, font_weight=weight)
+            else svg.text(x(edges[column] + 8), y, cell.text, start, font_weight=weight)
             for column, cell in enumerate(row)
         ]
     note = textwrap.wrap(table.note, int(width / svg.text_width("n")))
-    parts += [svg.text(8, bottom + 16 + 18 * at, content) for at, content in enumerate(note)]
+    parts += [svg.text(x(8), bottom + 16 + 18 * at, content, start) for at, content in enumerate(note)]
     return svg.drawing(table.title, width, bottom + 10 + 18 * len(note), parts)
 
 

@@ -6,11 +6,13 @@ axes take the colour of the page around them, and are black in a file.
 
 import html
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import regex
 from msgspec import Struct
+
+from wifaq.reporting.direction import is_mirrored, starts_right_to_left
 
 FONT_SIZE = 13
 INK = "currentColor"
@@ -19,7 +21,6 @@ Anchor = Literal["start", "middle", "end"]
 
 _MIRRORED: dict[Anchor, Anchor] = {"start": "end", "middle": "middle", "end": "start"}
 _NOT_IN_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=AL}\p{Bidi_Class=R}]")
 
 
 class Figure(Struct, frozen=True):
@@ -47,10 +48,19 @@ def tooltip(content: str) -> str:
 
 def text(x: float, y: float, content: str, anchor: Anchor = "start", **attributes: str | float) -> str:
     """A line of text centred on `y`. Whatever its script, "start" puts its left edge at `x`."""
-    if _STARTS_RIGHT_TO_LEFT.match(content):
+    if starts_right_to_left(content):
         attributes["direction"] = "rtl"
         anchor = _MIRRORED[anchor]
     return element("text", escape(content), x=x, y=y + FONT_SIZE * 0.35, text_anchor=anchor, **attributes)
+
+
+def mirror(width: float) -> Callable[[float], float]:
+    """Turns a distance from the edge where the reader starts into an `x`."""
+    return (lambda x: width - x) if is_mirrored() else (lambda x: x)
+
+
+def mirrored(anchor: Anchor) -> Anchor:
+    return _MIRRORED[anchor] if is_mirrored() else anchor
 
 
 def line(x1: float, y1: float, x2: float, y2: float, **attributes: str | float) -> str:

@@ -8,7 +8,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-Value = str | int | float | None
+from wifaq.translation import gettext as _
+
+Interval = tuple[float, float]
+Value = str | int | float | Interval | None
 Format = Literal["text", "count", "decimal", "coefficient", "percent"]
 
 UNDEFINED = "—"
@@ -25,6 +28,8 @@ def format_value(value: Value, format: Format) -> str:
     """A value as people read it. Text stays as it is in any column; percentages are given as fractions."""
     if isinstance(value, str):
         return value
+    if isinstance(value, tuple):
+        return (" – " if value[0] < 0 else "–").join(format_value(end, format) for end in value)
     if value is None or not math.isfinite(value):
         return UNDEFINED
     return f"{value:{_PATTERNS[format]}}"
@@ -33,10 +38,15 @@ def format_value(value: Value, format: Format) -> str:
 class Column(Struct, frozen=True):
     title: str
     format: Format = "text"
+    holds_intervals: bool = False
 
     @property
     def numeric(self) -> bool:
         return self.format != "text"
+
+
+def interval_column(format: Format) -> Column:
+    return Column(_("%(level)s interval") % {"level": "95%"}, format, holds_intervals=True)
 
 
 class Cell(NamedTuple):
@@ -74,7 +84,11 @@ class Table(Struct):
 
 def slug_of(*names: str) -> str:
     """Any names as part of a file name or address. Different names give different slugs."""
-    plain = "-".join(re.findall(r"[a-z0-9_]+", " ".join(names).lower()))
-    if plain.split("-") == list(names):
+    plain = "-".join(re.findall(r"\w+", " ".join(names).lower()))
+    if plain.isascii() and plain.split("-") == list(names):
         return plain
     return f"{plain[:40]}-{zlib.crc32(ascii(names).encode()):08x}".lstrip("-")
+
+
+def one_line(content: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", content)

@@ -47,7 +47,7 @@ def agreement(
     as_json: bool,
     reading: "ReadOptions",
 ) -> None:
-    """Measure agreement between annotators, in files of labels or in a project."""
+    """Measure annotators' agreement, in files or in a project."""
     if bool(files) == bool(project):
         raise click.UsageError("Give either FILE or --project.")
     if files and round_number:

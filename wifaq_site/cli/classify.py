@@ -33,7 +33,7 @@ def classify(
     as_json: bool,
     reading: "ReadOptions",
 ) -> None:
-    """Label texts as positive or negative, with a lexicon or a saved model.
+    """Label texts with a lexicon or a saved model.
 
     FILE is anything that `wifaq import` reads, or - for standard input. Each row or segment is one text; so is a
     whole text file, or with --as-segments each of its lines. The default lexicon is model-written and has not been

@@ -59,7 +59,7 @@ def evaluate(
     choices: dict[str, Any],
     reading: "ReadOptions",
 ) -> None:
-    """Score the lexicon classifier and the SVMs against labels, in files or in a project."""
+    """Score the classifiers against labels, in files or a project."""
     if bool(files) == bool(project):
         raise click.UsageError("Give either FILE or --project.")
     if files and (gold or keep_learned):

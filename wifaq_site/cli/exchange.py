@@ -23,9 +23,9 @@ _FORMAT_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".bio": "bio", ".zip": "arc
 @reading_options
 @json_option
 def import_(project: str, files: tuple[str, ...], reading: "ReadOptions", as_json: bool) -> None:
-    """Import files, folders or zip files into a project, which is created if need be.
+    """Import files, folders or zip files into a project.
 
-    All of it is stored, or nothing. An archive is restored as a new project.
+    The project is created if need be. All of it is stored, or nothing. An archive is restored as a new project.
     """
     open_database()
     from annotator.exchange.archive.restoring import is_archive
@@ -92,7 +92,7 @@ def export(
     anonymous: bool,
     as_json: bool,
 ) -> None:
-    """Export a project's annotations, a gold standard, or all of it as an archive."""
+    """Export a project's annotations, its gold, or an archive."""
     open_database()
     from annotator.exchange.exporting import export_file
     from annotator.gold import store

@@ -81,7 +81,7 @@ def test_any_name_for_a_file_gives_a_page(cast, path):
 def test_an_upload_opens_only_through_its_own_project(cast, elsewhere):
     address = send(cast, {"a.txt": "سري"}).url
     stolen = address.replace(cast.project.slug, elsewhere.slug)
-    assert cast.client(cast.manager).get(stolen).status_code == 400
+    assert cast.client(cast.manager).get(stolen).url == f"/projects/{elsewhere.slug}/import/"
     assert (confirm(cast, stolen).state, elsewhere.documents.count()) == ("failed", 0)
     assert cast.client(cast.adjudicator).get(address).status_code == 403
     assert cast.client(cast.outsider).get(address).status_code == 404

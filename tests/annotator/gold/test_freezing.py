@@ -185,3 +185,15 @@ def test_annotators_can_neither_see_nor_freeze_gold(cast):
     assert {client.get(path).status_code for path in (*pages, cast.api("gold/"))} == {403}
     actions = (cast.url("gold/"), cast.url("gold/1/release/"), cast.api("gold/freeze/"))
     assert {client.post(path).status_code for path in actions} == {403}
+
+
+def test_a_version_that_repeats_another_says_so_and_each_leads_to_its_own_evaluation(cast):
+    cast.add_labelled("PN", "PN")
+    manager, notes = cast.client(cast.manager), []
+    for _ in range(2):
+        manager.post(cast.url("gold/"))
+        notes.append(run_jobs().notes)
+    assert notes == [[], ["Gold version 2 has the very same items as Gold version 1."]]
+    link = cast.url(f"evaluation/?source={cast.project.slug}:1")
+    assert link in manager.get(cast.url("gold/1/")).text
+    assert f'value="{cast.project.slug}:1" selected' in manager.get(link).text

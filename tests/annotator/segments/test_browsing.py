@@ -137,3 +137,12 @@ def test_odd_input_is_never_a_server_error(cast, manager):
         response = manager.client.get(cast.url(f"documents/{path}"))
         assert response.status_code < 500
         assert segment.text not in response.text
+
+
+def test_a_reviewer_finds_a_document_by_the_number_that_annotators_see(cast):
+    first, _ = cast.store(*(records.Document(id=f"pos/{n}.txt", text="جميل", label="positive") for n in (1, 2)))
+    number = f"#{first.document_id}"
+    assert number in cast.client(cast.first).get(cast.url("documents/")).text
+    page = cast.client(cast.manager).get(cast.url("documents/"), {"id": number})
+    assert [row["key"] for row in page.context["rows"]] == ["pos/1.txt"]
+    assert f">{number}</bdi>" in page.text

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -51,7 +52,7 @@ def test_each_filled_cell_links_to_its_own_labels():
 def test_every_exhibit_has_its_own_plain_slug():
     slugs = [exhibit.slug for exhibit in exhibits(report_sections(measure(STUDY), EXPRESSIONS))]
     assert len(set(slugs)) == len(slugs) > 30
-    assert "".join(slugs).isascii()
+    assert re.fullmatch(r"[\w-]+", "".join(slugs))
 
 
 def test_the_report_holds_the_callers_parts_as_text_and_loads_nothing():

@@ -154,3 +154,7 @@ def test_speaker_lines_and_headings_are_told_from_text(text, speaker, heading):
 )
 def test_speaker_lines_and_headings_are_segments_of_their_own(marked, unit):
     assert_cut_at_bars(marked, unit)
+
+
+def test_the_semicolon_of_an_html_entity_is_no_cut():
+    assert_cut_at_bars("قال لنا الموظف &quot;أهلا وسهلا بكم&quot; عند باب الفندق الكبير. ‖&quot;المكان&quot; جميل")

@@ -1,5 +1,6 @@
 """A text as unbreakable words and the gaps between them. Every cut falls in a gap, so every segment has a word."""
 
+import html
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -17,6 +18,8 @@ _UNBREAKABLE = regex.compile(
     regex.VERBOSE,
 )
 _ENCLOSED = regex.compile(r'\([^()\n]{1,60}\)|\[[^\[\]\n]{1,60}\]|«[^«»\n]{1,40}»|“[^“”\n]{1,40}”|"[^"\n]*"')
+# Texts from the web have these. Each is read as its character, padded so that offsets hold, and not as a word and a ;
+_ENTITY = regex.compile(r"&(?:quot|amp|apos|lt|gt|nbsp|#34|#39);")
 _LONGEST_TITLE = 62
 _OPENING = "([{«“#@$"
 _EITHER_SIDE = "\"'*•-–—\u0640 \t\u00a0\u200e\u200f"
@@ -52,6 +55,8 @@ def split_words(text: str) -> list[str]:
 
 
 def scan(text: str) -> Scan:
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).strip().rjust(len(entity[0]), "\u200f"), text)
     pieces = split_words(text)
     enclosed = {
         offset
