@@ -23,10 +23,14 @@ from wifaq.progress import Progress, part
 
 def start_import(access: Access, upload: str, options: ReadOptions, *, previewed: bool = False) -> Job:
     arguments = {"upload": upload, "options": msgspec.to_builtins(options), "previewed": previewed}
+    # Finding an address would make the worker import every view, which takes as long as a corpus does.
+    arguments["url"] = access.project.get_absolute_url()
     return start_job(f"{__name__}.run_import", title=_("Import"), project=access.project, user=access.user, **arguments)
 
 
-def run_import(job: Job, progress: Progress, upload: str, options: dict[str, Any], previewed: bool) -> Outcome:
+def run_import(
+    job: Job, progress: Progress, upload: str, options: dict[str, Any], previewed: bool, url: str
+) -> Outcome:
     project = project_of(job)
     try:
         corpus = read(kept_upload(project, upload), msgspec.convert(options, ReadOptions), part(progress, 0, 0.3))
@@ -35,7 +39,7 @@ def run_import(job: Job, progress: Progress, upload: str, options: dict[str, Any
         raise WifaqError(f"{error} {advice}".strip()) from error
     stored = store_documents(project, corpus.documents, part(progress, 0.3, 1))
     drop_upload(project, upload)
-    return Outcome(project.get_absolute_url(), [*import_notes(corpus, stored), *map(str, corpus.notes)])
+    return Outcome(url, [*import_notes(corpus, stored), *map(str, corpus.notes)])
 
 
 def start_export(access: Access, format_name: str, gold: int | None, *, anonymous: bool) -> Job:
