@@ -3,6 +3,20 @@ import subprocess
 import sys
 
 import pytest
+from django.utils import translation
+from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
+
+hypothesis_settings.load_profile("ci")  # on any machine: seeded, and no failure for being slow
+# Hypothesis mixes in literals from whichever of our modules are loaded, so examples would depend on earlier tests.
+providers._get_local_constants = providers.Constants
+
+
+@pytest.fixture(autouse=True)
+def language_forgotten():
+    """Django leaves a request's language active in the thread, where the next test would meet it."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)
