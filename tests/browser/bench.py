@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from annotator.models import Annotation
+from tests.cast import PASSWORD
 
 BOXES = """([selector, start, end]) => {
   const node = document.querySelector(selector).firstChild;
@@ -20,6 +21,19 @@ PAINTED = """(name) => [...(CSS.highlights.get(name) ?? [])]
 def ready(page):
     expect(page.locator("li.current")).to_have_count(1)
     return page
+
+
+def follow(control):
+    """Click, and wait for the next page's scripts: a click alone returns as soon as that page begins to arrive."""
+    with control.page.expect_navigation():
+        control.click()
+
+
+def sign_in(page, name, destination="/"):
+    page.goto(f"/sign-in/?next={destination}")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    follow(page.get_by_role("button", name="Sign in"))
 
 
 def boxes(page, start, end, selector="li.current .text"):
@@ -49,6 +63,10 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def press_on_arabic_layout(page, code, key):
+    page.dispatch_event("body", "keydown", {"code": code, "key": key})
+
+
 def painted(page, name):
     return page.evaluate(PAINTED, name)
 
@@ -58,6 +76,7 @@ def status(page, state):
 
 
 def saved(page):
+    """A key or a click leaves this state before it returns. A tap, or a pause in typing a note, does so later."""
     status(page, "saved")
 
 

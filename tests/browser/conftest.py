@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import threading
 
 import pytest
 
+from tests.browser.background import PATIENCE_SECONDS, Gate, Worker
 from tests.cast import Cast, signed_in
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -19,7 +19,7 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH, or WIFAQ_BROWSER.")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -34,18 +34,21 @@ def cast(browser, transactional_db):
 
 @pytest.fixture
 def worker(transactional_db):
-    from corpora.jobs.worker import work
+    worker = Worker()
+    worker.start()
+    yield worker
+    worker.stop()
 
-    stop = threading.Event()
-    thread = threading.Thread(target=work, args=(lambda: not stop.is_set(),))
-    thread.start()
-    yield
-    stop.set()
-    thread.join()
+
+@pytest.fixture(scope="session")
+def gate(live_server):
+    server = live_server.thread.httpd
+    server.set_app(Gate(server.get_app()))
+    return server.get_app()
 
 
 @pytest.fixture
-def visit(browser, live_server, transactional_db, settings):
+def visit(browser, live_server, gate, transactional_db, settings):
     """Open a path as a user, or as nobody. A script error or a breach of the security policy fails the test."""
     contexts, faults = [], []
 
@@ -54,6 +57,7 @@ def visit(browser, live_server, transactional_db, settings):
             base_url=live_server.url, **{"viewport": {"width": 1280, "height": 860}, **options}
         )
         contexts.append(context)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
         if user:
             session = signed_in(user).cookies[settings.SESSION_COOKIE_NAME].value
             context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": live_server.url}])
@@ -63,7 +67,8 @@ def visit(browser, live_server, transactional_db, settings):
         page.goto(path)
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with gate.opened():
+        yield open_page
+        for context in contexts:
+            context.close()
     assert not faults

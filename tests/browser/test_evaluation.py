@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.bench import press, saved
 from tests.reviews import annotated, with_gold
 from wifaq.records import Expression
 
@@ -8,7 +9,7 @@ def test_one_button_leads_to_scores_and_a_cell_to_its_texts(cast, worker, visit)
     with_gold(cast, annotated("العرض رائع", "negative"))
     page = visit(cast.adjudicator, cast.url("evaluation/"))
     page.get_by_role("button", name="Run the evaluation").click()
-    expect(page.get_by_role("row", name="Lexicon classifier").first).to_contain_text("98.0%", timeout=90_000)
+    expect(page.get_by_role("row", name="Lexicon classifier").first).to_contain_text("98.0%")
     page.locator("svg a[href*='method=lexicon&gold=negative&predicted=positive']").click()
     expect(page.locator(".explanation mark")).to_have_text(["رائع"])
 
@@ -22,9 +23,9 @@ def test_a_manager_turns_suggestions_on_and_the_key_a_accepts_one(cast, worker, 
 
     page = visit(cast.first, cast.url("annotate/"))
     expect(page.locator(".badge.suggested").first).to_have_text("Suggested: Negative")
-    with page.expect_response(f"**/api/segments/{first.pk}/annotation/"):
-        page.keyboard.press("KeyA")
-    saved = first.annotations.get()
-    assert (saved.polarity, saved.suggested) == ("negative", True)
-    assert saved.expressions == (Expression(7, 15, "negative", "weak"),)
+    press(page, "a")
+    saved(page)
+    stored = first.annotations.get()
+    assert (stored.polarity, stored.suggested) == ("negative", True)
+    assert stored.expressions == (Expression(7, 15, "negative", "weak"),)
     assert not second.annotations.exists()

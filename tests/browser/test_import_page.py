@@ -45,7 +45,8 @@ def test_a_folder_keeps_its_order_and_the_labels_of_its_folders(cast, visit, wor
 def test_import_waits_until_ambiguous_labels_are_answered(cast, visit, worker, tmp_path):
     (tmp_path / "a.csv").write_text("text,label\nرائع,1\nممل,0\n", encoding="utf-8")
     page = visit(cast.manager, cast.url("import/"))
-    page.get_by_label("Choose files").set_input_files(tmp_path / "a.csv")
+    with page.expect_navigation():  # until the preview's script is there to send a choice
+        page.get_by_label("Choose files").set_input_files(tmp_path / "a.csv")
     expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
     with page.expect_navigation():
         page.get_by_label("0", exact=True).select_option("negative")

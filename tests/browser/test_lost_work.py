@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Annotation, Revision
 from corpora.models import Segment
-from tests.browser.bench import click, press, ready, saved, status, stored_labels, stored_spans
-from tests.cast import PASSWORD
+from tests.browser.bench import click, press, ready, saved, sign_in, status, stored_labels, stored_spans
 
 SAVES = "**/annotation/"
 
@@ -57,34 +56,38 @@ def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, vi
 def test_a_save_whose_answer_was_lost_is_not_stored_twice_and_does_not_block_the_next(cast, visit):
     cast.add_segments("جيد")
     page = ready(visit(cast.first, cast.url("annotate/")))
-    page.route(SAVES, lambda route: (route.fetch(), route.abort()), times=1)
+    losing = True  # until the second label is given, or a repeat could end the trouble before the test sees it
+    page.route(SAVES, lambda route: (route.fetch(), route.abort()) if losing else route.continue_())
     press(page, "1")
     status(page, "offline")
     press(page, "ArrowUp", "2")
+    losing = False
     saved(page)
     assert Annotation.objects.values_list("polarity", "version").get() == ("negative", 2)
 
 
 def test_work_waits_through_an_expired_sign_in_and_never_goes_to_someone_else(cast, visit):
     cast.add_segments("جيد")
-    page = ready(visit(cast.first, cast.url("annotate/")))
+    # The answer to a request from an ended session clears the cookie, even a newer one. So none may cross a sign-in:
+    # this list fetches no earlier rows, and with the clock stopped the page tries again only when it is returned to.
+    other = visit(cast.first, "/")
+    other.clock.install(time=0)
+    other.clock.pause_at(3600)
+    page = other.context.new_page()
+    page.goto(cast.url("annotate/?show=unlabelled"))
+    ready(page)
 
-    def sign_in(name):
-        other = page.context.new_page()
-        other.goto("/sign-in/")
-        other.get_by_label("Username").fill(name)
-        other.get_by_label("Password").fill(PASSWORD)
-        other.get_by_role("button", name="Sign in").click()
-        other.wait_for_url("/")
+    def come_back_as(name):
+        sign_in(other, name)
+        with page.expect_request_finished(lambda request: request.method == "PUT") as retry:
+            page.evaluate("dispatchEvent(new Event('focus'))")
+        return retry.value.response().status
 
     Session.objects.all().delete()
     press(page, "1")
     status(page, "signed-out")
-    sign_in("second")
-    with page.expect_response(SAVES) as retry:
-        page.evaluate("dispatchEvent(new Event('focus'))")
-    assert retry.value.status == 401
-    sign_in("first")
+    assert come_back_as("second") == 401
+    assert come_back_as("first") == 200
     saved(page)
     assert (stored_labels(cast.first), stored_labels(cast.second)) == (["positive"], [])
 

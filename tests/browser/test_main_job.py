@@ -6,7 +6,7 @@ import json
 from playwright.sync_api import expect
 
 from corpora.accounts.links import issue_setup_link
-from tests.browser.bench import drag, press, ready, saved
+from tests.browser.bench import drag, follow, press, ready, saved
 from tests.cast import PASSWORD
 
 THINGS = ("الفندق", "المطعم", "الكتاب", "المسلسل", "الهاتف", "الحفل")
@@ -19,19 +19,19 @@ def create_account(visit, link, name):
     page.get_by_label("Username").fill(name)
     page.locator("[name=password1]").fill(PASSWORD)
     page.locator("[name=password2]").fill(PASSWORD)
-    page.get_by_role("button", name="Create account").click()
+    follow(page.get_by_role("button", name="Create account"))
     return page
 
 
 def go(page, tab):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=tab).click()
+    follow(page.get_by_role("navigation", name="Project").get_by_role("link", name=tab))
 
 
 def upload(page, name, text):
     go(page, "Import")
     page.get_by_label("Choose files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
     page.get_by_role("button", name="Import", exact=True).click()
-    page.get_by_role("link", name="Continue").click()
+    follow(page.get_by_role("link", name="Continue"))
 
 
 def invite(manager, visit, name, role):
@@ -39,7 +39,7 @@ def invite(manager, visit, name, role):
     form = manager.locator("form", has_text="Invite someone")
     form.get_by_label("Annotator").set_checked(role == "Annotator")
     form.get_by_label(role).check()
-    form.get_by_role("button", name="Create an invitation link").click()
+    follow(form.get_by_role("button", name="Create an invitation link"))
     return create_account(visit, manager.locator("#new-link").input_value(), name)
 
 
@@ -54,9 +54,9 @@ def download(page, what, format_name):
 
 def test_a_team_goes_from_files_to_scores_against_its_gold(visit, worker):
     manager = create_account(visit, issue_setup_link(), "manager")
-    manager.get_by_role("link", name="New project").click()
+    follow(manager.get_by_role("link", name="New project"))
     manager.get_by_label("Name").fill("Reviews")
-    manager.get_by_role("button", name="Create project").click()
+    follow(manager.get_by_role("button", name="Create project"))
     upload(manager, "film.txt", REVIEW)
     upload(manager, "more.csv", TABLE)
     first, second = (invite(manager, visit, name, "Annotator") for name in ("first", "second"))
@@ -86,10 +86,12 @@ def test_a_team_goes_from_files_to_scores_against_its_gold(visit, worker):
     expect(adjudicator.get_by_role("heading", name="Gold version 1")).to_be_visible()
 
     go(adjudicator, "Evaluation")
+    worker.stop()  # or so small a job may be done before its progress is shown
     adjudicator.get_by_role("button", name="Run the evaluation").click()
     expect(adjudicator.get_by_role("progressbar")).to_be_visible()
+    worker.start()
     scores = adjudicator.get_by_role("table").first
-    expect(scores.get_by_role("row", name="Lexicon classifier")).to_contain_text("100.0%", timeout=90_000)
+    expect(scores.get_by_role("row", name="Lexicon classifier")).to_contain_text("100.0%")
     for method in ("TF", "SKCM", "SKCM×TF"):
         expect(scores.get_by_role("cell", name=method, exact=True)).to_be_visible()
 

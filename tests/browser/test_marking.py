@@ -1,11 +1,18 @@
 """Right-to-left text, offsets and gestures in the workbench."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from annotator.models import Annotation
-from tests.browser.bench import boxes, centre, click, drag, painted, press, ready, saved, stored_spans
+from tests.browser.bench import PAINTED, boxes, centre, click, drag, painted, press, ready, saved, stored_spans
 from wifaq import records
+
+SCROLLED_TO = """(row) => {
+  document.querySelector("#rows li:last-child").scrollIntoView();
+  return Boolean(document.querySelector(row));
+}"""
 
 
 @pytest.fixture
@@ -127,10 +134,14 @@ def test_touch_marks_by_tap_and_by_drag_and_labels(workbench):
     page.get_by_role("button", name="Weak negative").tap()
     (x, y), (far, _) = centre(page, 21), centre(page, 27)
     finger = page.context.new_cdp_session(page)
-    for kind, at in (("touchStart", x), ("touchMove", (x + far) / 2), ("touchMove", far), ("touchEnd", None)):
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": at, "y": y}] if at else []})
+    steps = ("touchStart", x), ("touchMove", (x + far) / 2), ("touchMove", far), ("touchEnd", None)
+    began = time.time()
+    for step, (kind, at) in enumerate(steps):
+        # Dated as a slow drag. A quick one is a fling, and the browser spends the next tap on stopping it.
+        touch = {"type": kind, "touchPoints": [{"x": at, "y": y}] if at else [], "timestamp": began + step / 5}
+        finger.send("Input.dispatchTouchEvent", touch)
     page.locator("button.label.neutral").tap()
-    expect(page.locator("#end")).to_contain_text("labelled everything")
+    expect(page.get_by_text("labelled everything")).to_be_visible()
     assert stored_spans(page, segment) == [(7, 11), (20, 29)]
 
 
@@ -161,15 +172,13 @@ def test_r42_the_last_of_501_spans_shows_at_once_and_is_not_doubled(cast, visit)
     ]
     last = cast.store(records.Document(text=clause * 500, segments=segments))[-1]
     page = ready(visit(cast.first, cast.url(f"annotate/?segment={last.pk - 499}")))
-    row = page.locator(f"li[data-id='{last.pk}']")
-    page.mouse.move(600, 300)
-    while not row.count():
-        page.mouse.wheel(0, 3000)
-        page.wait_for_timeout(20)
-    row.click()
+    row = f"li[data-id='{last.pk}']"
+    page.wait_for_function(SCROLLED_TO, arg=row)
+    page.locator(row).click()
     press(page, "r")
     click(page, 1)
     click(page, 1)
+    page.wait_for_function(f"(name) => ({PAINTED})(name).length", arg="negative-strong")  # a frame after it is in view
     assert painted(page, "negative-strong") == ["هذا"]
     saved(page)
     assert sum(len(marked) for marked in Annotation.objects.values_list("expressions", flat=True)) == 501

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Annotation
 from corpora.models import Document
+from tests.browser.bench import press, press_on_arabic_layout
 from tests.cast import span
 from wifaq import records
 
@@ -19,10 +20,6 @@ def expect_segments(cast, page, texts):
     expect(page.locator("#cuts .arabic")).to_have_text(texts)
     stored = cast.project.segments.current().order_by("position").values_list("text", flat=True)
     assert list(stored)[: len(texts)] == texts
-
-
-def press_on_arabic_layout(page, code, key):
-    page.dispatch_event("body", "keydown", {"code": code, "key": key})
 
 
 def test_splitting_merging_and_accepting_by_mouse(cast, visit):
@@ -44,8 +41,7 @@ def test_splitting_merging_and_accepting_by_mouse(cast, visit):
 def test_r39_a_whole_review_by_keyboard_on_an_arabic_layout(cast, visit):
     first, *_, following = cast.store(records.Document(text=TEXT), records.Document(text="نص آخر"))
     page = review(cast, visit, first)
-    for key in ("ArrowDown", "ArrowDown", "ArrowLeft", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
+    press(page, "ArrowDown", "ArrowDown", "ArrowLeft", "ArrowLeft", "Enter")
     press_on_arabic_layout(page, "KeyX", "ء")
     press_on_arabic_layout(page, "KeyN", "ى")
     press_on_arabic_layout(page, "KeyM", "ة")
@@ -66,7 +62,7 @@ def test_r34_labels_are_named_before_they_are_set_aside(cast, visit):
     expect(page.get_by_role("alert")).to_contain_text("inside the marked expression «جميل جدا»")
     page.locator(".gap").nth(2).click()
     expect(page.get_by_role("dialog")).to_contain_text("first: Positive")
-    page.keyboard.press("Escape")
+    press(page, "Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect_segments(cast, page, [segment.text])
     page.locator(".gap").nth(2).click()
@@ -85,8 +81,7 @@ def test_r35_a_typo_is_corrected_at_the_cursor_and_line_ends_survive(cast, visit
     first, second, _ = cast.store(records.Document(text=text))
     cast.label(cast.first, second, "positive", span(6, 10))
     page = review(cast, visit, first)
-    for key in ("ArrowDown", "ArrowLeft", "e"):
-        page.keyboard.press(key)
+    press(page, "ArrowDown", "ArrowLeft", "e")
     expect(page.locator("textarea")).to_be_focused()
     page.keyboard.insert_text("حقا ")
     page.get_by_role("button", name="Save the correction").click()

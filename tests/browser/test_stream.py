@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from annotator.models import Annotation
 from corpora.models import Project, User
-from tests.browser.bench import click, press, ready, saved, stored_labels
-from tests.cast import PASSWORD, span
+from tests.browser.bench import click, follow, press, ready, saved, sign_in, stored_labels
+from tests.cast import span
 from wifaq import records
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -112,13 +112,10 @@ def test_guidelines_are_one_key_away_and_the_type_size_is_remembered(cast, visit
 def test_r40_the_chosen_language_outlasts_signing_out(cast, visit):
     cast.add_segments("جيد")
     page = visit(cast.first, "/", locale="en")
-    page.get_by_role("button", name="العربية").click()
-    page.locator("form[action='/sign-out/'] button").click()
+    follow(page.get_by_role("button", name="العربية"))
+    follow(page.locator("form[action='/sign-out/'] button"))
     page.context.clear_cookies()
-    page.goto("/sign-in/?next=" + cast.url("annotate/"))
-    page.get_by_label("Username").fill("first")
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Enter")
+    sign_in(page, "first", cast.url("annotate/"))
     press(ready(page), "1")
     saved(page)
     assert page.evaluate("[document.documentElement.lang, document.dir]") == ["ar", "rtl"]
