@@ -32,7 +32,7 @@ def new_site(command_environment, tmp_path):
 
     yield make
     for site in sites:
-        site.kill()
+        site.close()
     if POSTGRES:
         with psycopg.connect(POSTGRES, autocommit=True) as server:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
@@ -43,5 +43,5 @@ def lab(new_site):
     """A running site whose project has eight annotators and 400 segments."""
     site = new_site()
     site.add_project(annotators=8)
-    assert site.start().outcome(site.start_import(table(400)))["state"] == "done"
+    site.start().import_table(table(400))
     return site

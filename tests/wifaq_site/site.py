@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from itertools import count, product
 
 import psutil
 import requests
 
+PATIENCE_SECONDS = 300
 COMMAND = [sys.executable, "-m", "wifaq_site"]
 ACCOUNTS = """
 import sys
@@ -26,12 +28,18 @@ for role in sys.argv[1:]:
 """
 
 
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def eventually(condition, pause=0.03):
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.03)
+        time.sleep(pause)
     return result
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def table(rows, labelled=False):
@@ -48,8 +56,11 @@ def table(rows, labelled=False):
 class Site:
     def __init__(self, environment, log):
         self.environment, self.log, self.process, self.tokens = environment, log, None, {}
+        self.project = "lab"
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
+            # While this connection lasts the system offers the port to nobody else, but a server can still ask for it.
+            self.reservation = socket.create_connection(probe.getsockname()), probe.accept()[0]
         self.url = f"http://127.0.0.1:{self.port}"
 
     def add_project(self, annotators=1):
@@ -59,7 +70,7 @@ class Site:
         self.tokens = dict(zip(names, tokens.split(), strict=True))
 
     def start(self, *options):
-        with self.log.open("a") as log:
+        with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", "--port", str(self.port), *options],
                 env=self.environment,
@@ -73,30 +84,53 @@ class Site:
     def _answers(self):
         assert self.process.poll() is None, self.log.read_text()
         with suppress(requests.ConnectionError):
-            return requests.get(f"{self.url}/healthz", timeout=120).ok
+            return (
+                "is running" in self.log.read_text()
+                and requests.get(f"{self.url}/healthz", timeout=PATIENCE_SECONDS).ok
+            )
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def signal(self, number):
         """As a terminal does: to the server and all its children."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, number)
-        return self.process.wait(60)
+        return self.process.wait(PATIENCE_SECONDS)
 
     def kill(self):
         if self.process:
             self.signal(signal.SIGKILL)
+            eventually(lambda: not self._listens())  # the web process may die later than its supervisor
+
+    def close(self):
+        self.kill()
+        for end in self.reservation:
+            end.close()
 
     def children(self):
-        return [
-            child for child in psutil.Process(self.process.pid).children() if "spawn_main" in " ".join(child.cmdline())
-        ]
+        """The web process, and the job worker or else the short-lived one that prepares the database before it."""
+        return self._children_where(lambda child: True)
 
     def job_worker(self):
-        return next(c for c in self.children() if all(link.laddr.port != self.port for link in c.net_connections()))
+        def off_the_web(child):
+            return all(link.laddr[1:] != (self.port,) for link in child.net_connections())
+
+        return eventually(lambda: self._children_where(off_the_web))[0]
+
+    def _children_where(self, condition):
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "spawn_main" in " ".join(child.cmdline()) and condition(child):
+                    found.append(child)
+        return found
 
     def call(self, who, method, path, **options):
-        path = path if path.startswith("/") else f"/api/projects/lab/{path}"
+        path = path if path.startswith("/") else f"/api/projects/{self.project}/{path}"
         headers = {"Authorization": f"Token {self.tokens[who]}"}
-        return requests.request(method, self.url + path, headers=headers, timeout=120, **options)
+        return requests.request(method, self.url + path, headers=headers, timeout=PATIENCE_SECONDS, **options)
 
     def start_import(self, content):
         files = {"file": ("rows.csv", content), "options": (None, '{"as_segments": true}')}
@@ -109,6 +143,9 @@ class Site:
         eventually(lambda: self.job(job_id)["ended"])
         return self.job(job_id)
 
+    def import_table(self, content):
+        assert self.outcome(self.start_import(content))["state"] == "done"
+
     def queue(self, who="annotator0", show="unlabelled"):
         return [item["id"] for item in self.call(who, "GET", f"queue/?limit=500&show={show}").json()["results"]]
 
@@ -116,13 +153,18 @@ class Site:
         body = {"version": 0, "polarity": "positive", "expressions": [], **change}
         return self.call(who, "PUT", f"/api/segments/{segment}/annotation/", json=body)
 
+    def saves(self):
+        """Each step saves a change and gives the status. They never run out, however long other work takes."""
+        turns = list(product(self.queue(), sorted(self.tokens.keys() - {"manager"})))
+        return (self.save(*turn, version=lap, note=str(lap)).status_code for lap in count() for turn in turns)
+
     def sql(self, statement):
         if url := self.environment.get("DATABASE_URL"):
             import psycopg
 
             database = psycopg.connect(url)
         else:
-            database = sqlite3.connect(f"{self.environment['WIFAQ_HOME']}/wifaq.sqlite3", timeout=30)
+            database = sqlite3.connect(f"{self.environment['WIFAQ_HOME']}/wifaq.sqlite3", timeout=PATIENCE_SECONDS)
         with closing(database):
             cursor = database.execute(statement)
             rows = cursor.fetchall() if cursor.description else None

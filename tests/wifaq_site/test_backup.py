@@ -1,39 +1,32 @@
 import subprocess
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from tests.wifaq_site.site import eventually, table
+from tests.wifaq_site.site import table
 
 pytestmark = pytest.mark.usefixtures("sqlite_only")
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
 def test_a_backup_made_while_people_work_restores_whole_elsewhere(lab, new_site, wifaq, command_environment, tmp_path):
-    lab.outcome(lab.start_import(table(20, labelled=True)))
-    segments, saved, stop = lab.queue(), [], threading.Event()
-
-    def keep_saving():
-        for task in ((segment, f"annotator{n}") for segment in segments for n in range(8)):
-            saved.append(lab.save(*task).ok)
-            if stop.wait(0.01):
-                return
-
-    saver = threading.Thread(target=keep_saving)
-    saver.start()
-    before = eventually(lambda: len(saved))
-    wifaq("backup", "backup.zip")
-    stop.set()
-    saver.join()
-    assert all(saved)
+    lab.import_table(table(20, labelled=True))
+    saves = lab.saves()
+    statuses = {next(saves)}
+    with ThreadPoolExecutor(1) as pool:
+        backup = pool.submit(wifaq, "backup", "backup.zip")
+        while not backup.done():
+            statuses.add(next(saves))
+    backup.result()
+    assert statuses == {200}
 
     command_environment["WIFAQ_HOME"] = str(tmp_path / "elsewhere")
     wifaq("restore", "backup.zip")
     restored = new_site()
     [(labels,)] = restored.sql("SELECT count(*) FROM annotator_annotation")
-    assert labels >= before
+    assert labels >= 1
     assert restored.sql("SELECT sum(labels) FROM annotator_standing") == [(labels,)]
     wifaq("export", "lab", "--gold", "--format", "jsonl", "-o", "gold.jsonl")
     assert len((tmp_path / "gold.jsonl").read_text().splitlines()) == 20

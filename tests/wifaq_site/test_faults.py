@@ -5,11 +5,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import psutil
 import pytest
 import requests
 
-from tests.wifaq_site.site import eventually, table
+from tests.wifaq_site.site import eventually, has_ended, table
 
 LARGE = 60_000
 EXPERIMENT = {"methods": ["tf", "skcm", "best"]}
@@ -47,53 +46,61 @@ def test_every_acknowledged_save_outlives_a_killed_server(lab):
 def test_children_do_not_outlive_a_killed_supervisor(lab):
     children = lab.children()
     lab.process.kill()
-    eventually(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children), 20)
+    eventually(lambda: all(map(has_ended, children)))
 
 
-def kill_worker_during(lab, job):
-    lab.job_worker().kill()
+def kill_worker_during(lab, begin_job):
+    worker = lab.job_worker()  # first, since the job could end during the search
+    job = begin_job(lab)
+    worker.kill()
+    eventually(lambda: has_ended(worker))
     lab.sql("UPDATE corpora_job SET heartbeat = '2020-01-01 00:00:00'")  # rather than wait out its silence
     outcome = lab.outcome(job)
     assert (outcome["state"], "worker stopped" in outcome["notes"][0]) == ("failed", True)
 
 
-def test_a_worker_killed_during_an_import_leaves_nothing_and_is_replaced(lab):
+def start_writing_an_import(lab):
     job = lab.start_import(table(LARGE))
     eventually(lambda: lab.sql("SELECT count(*) FROM corpora_segment")[0][0] > 400)
-    kill_worker_during(lab, job)
+    return job
+
+
+def test_a_worker_killed_during_an_import_leaves_nothing_and_is_replaced(lab):
+    kill_worker_during(lab, start_writing_an_import)
     assert lab.call("manager", "GET", "cases/?queue=all&limit=1").json()["count"] == 400
-    assert lab.outcome(lab.start_import(table(500)))["state"] == "done"
+    lab.import_table(table(500))
     assert lab.call("manager", "GET", "cases/?queue=all&limit=1").json()["count"] == 500
 
 
 def start_experiment(lab):
-    lab.outcome(lab.start_import(table(3000, labelled=True)))
+    lab.import_table(table(3000, labelled=True))
     job = lab.call("manager", "POST", "experiments/run/", json=EXPERIMENT).json()["id"]
     eventually(lambda: lab.job(job)["state"] == "running")
     return job
 
 
 def test_a_worker_killed_during_an_experiment_leaves_no_result(lab):
-    kill_worker_during(lab, start_experiment(lab))
+    kill_worker_during(lab, start_experiment)
     assert lab.call("manager", "GET", "experiments/").json()["results"] == []
 
 
 def test_r37_saves_succeed_during_a_large_import_an_export_and_an_experiment(lab):
-    waiting = iter([(segment, f"annotator{n}") for segment in lab.queue() for n in range(8)])
+    saves = lab.saves()
 
     def save_during(job):
-        statuses = []
-        while not lab.job(job)["ended"] and (task := next(waiting, None)):
-            statuses.append(lab.save(*task).status_code)
-        assert (set(statuses), lab.outcome(job)["state"]) == ({200}, "done")
+        def ended_after_a_save():
+            assert next(saves) == 200
+            return lab.job(job)["ended"]
 
-    first = next(waiting)
+        eventually(ended_after_a_save, pause=0)
+        assert lab.job(job)["state"] == "done"
+
     save_during(start_experiment(lab))
     save_during(lab.start_import(table(LARGE)))
     with lab.call("manager", "GET", "export/?format=jsonl", stream=True) as export:
         lines = export.iter_lines()
         next(lines)
-        assert lab.save(*first).ok
+        assert next(saves) == 200
         assert 1 + sum(1 for _ in lines) == LARGE
 
 

@@ -6,12 +6,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
 import pytest
 import requests
 
 from tests.wifaq_site.conftest import POSTGRES
-from tests.wifaq_site.site import eventually, table
+from tests.wifaq_site.site import has_ended, table
 
 
 def submit(browser, url, **fields):
@@ -21,7 +20,7 @@ def submit(browser, url, **fields):
 
 def test_the_first_start_gives_an_admin_link_and_a_demo_and_ctrl_c_stops_everything(new_site, wifaq):
     site = new_site().start("--demo")
-    printed = eventually(lambda: "demo-adjudicator" in site.log.read_text() and site.log.read_text())
+    printed = site.log.read_text()
     link, password = re.search(r"http\S+/link/\S+", printed)[0], re.search(r"password (\S+)", printed)[1]
     admin = requests.Session()
     submit(admin, link, username="admin", password1="long enough", password2="long enough")
@@ -31,15 +30,17 @@ def test_the_first_start_gives_an_admin_link_and_a_demo_and_ctrl_c_stops_everyth
     assert "Gold version 1" in manager.get(f"{site.url}/projects/demo/").text
     assert "already in use" in wifaq("serve", "--port", site.port, fails=True)
 
-    children = eventually(lambda: len(site.children()) == 2 and site.children())
+    site.project, site.tokens = "demo", {"manager": wifaq("user", "demo-manager", "--token").strip()}
+    site.import_table(table(1))  # so the worker has finished starting
+    children = site.children()
     assert site.signal(signal.SIGINT) == 0
-    assert not psutil.wait_procs(children, timeout=10)[1]
+    assert [has_ended(child) for child in children] == [True, True]
     assert "Traceback" not in site.log.read_text()
 
     site.start("--demo")
     assert manager.get(f"{site.url}/projects/demo/").url.endswith("/demo/")  # still signed in
     assert site.sql("SELECT count(*) FROM corpora_project") == [(1,)]
-    assert site.log.read_text().count("/link/") == 1
+    assert "/link/" not in site.log.read_text()
 
 
 def test_the_secret_key_is_made_once_and_kept_private(wifaq, command_environment):
