@@ -15,14 +15,16 @@ from wifaq.learning.results import LEXICON_AND_RULES, PARTS_OF_WORDS
 
 _Values = NDArray[np.float32]
 
-_SMOOTHING = 2  # imaginary texts of each class that contain each term
+_SMOOTHING = 1  # imaginary texts of each class that contain each term
+_DOUBT = 4  # damps a vote, or a lone weak term would count as much as a strong one
 # What each part is scaled by, and so how freely the SVM may lean on it.
-_TERMS, _VOTES, _RULES = 1.2, 0.15, 0.7
-_VOTERS = len(Block) - 1
+_TERMS, _VOTES, _RULES = 0.7, 0.2, 0.7
+_VOTERS = len(Block)
+_ALL_BLOCKS = Block.RULES  # the rules cast no vote, so the vote of all the terms together takes their place
 
 
 class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Gives the terms weighted by naive Bayes, then a naive-Bayes vote of each block, then the rule scores.
+    """Gives the terms weighted by naive Bayes, the naive-Bayes votes of each block and of all, then the rule scores.
 
     In `fit_transform` a text's votes leave its own label out, as scikit-learn's TargetEncoder does. Otherwise they
     would look perfect in training, and the SVM would ignore everything else.
@@ -41,17 +43,20 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         own = np.eye(len(classes), dtype=np.float32)
         counts = X.T @ own[labels]
         counts[self.blocks == Block.RULES] = 0
-        self.ratios_ = self._ratios(counts, counts)
+        totals = np.column_stack([np.bincount(self.blocks, each, len(Block)) for each in counts.T]).astype(np.float64)
+        self.ratios_ = self._ratios(counts, totals)
         weighted = (self.blocks <= Block.EXPRESSIONS) & (counts.sum(axis=1) > 1)
         self.weights_ = abs(self.ratios_).max(axis=1) * weighted
         rules = self._rules(X)
         self.means_ = rules.mean(axis=0)
 
         # Leaving a text out takes 1 from its class for each of its terms, so one set of ratios serves a whole class.
+        # The class's totals lose an average text too, or every common term would vote against the text's own label.
         votes = np.empty((len(labels), self.ratios_.shape[1] * _VOTERS), dtype=np.float32)
         for label, one in enumerate(own):
             members = labels == label
-            votes[members] = self._votes(X, self._ratios(np.maximum(counts - one, 0), counts), members)
+            ratios = self._ratios(np.maximum(counts - one, 0), totals * (1 - one / members.sum()))
+            votes[members] = self._votes(X, ratios, members)
         return self._joined(X, votes, rules)
 
     def transform(self, X: sparse.csr_array) -> sparse.csr_array:
@@ -62,11 +67,10 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         width, is_rule = X.shape[1], self.blocks == Block.RULES
         of_terms, of_votes, of_rules = np.split(coefficients, [width, len(coefficients) - is_rule.sum()])
         rows, columns = X.nonzero()
-        blocks = np.minimum(self.blocks[columns], _VOTERS - 1)  # rule columns have ratios of 0 in any block
-        voted = sum(
-            ratios[columns] * (_VOTES * of_blocks / self._sums(X, ratios)[1])[rows, blocks]
-            for ratios, of_blocks in zip(self.ratios_.T, of_votes.reshape(-1, _VOTERS), strict=True)
-        )
+        voted = np.zeros(len(rows))
+        for ratios, of_blocks in zip(self.ratios_.T, of_votes.reshape(-1, _VOTERS), strict=True):
+            rates = _VOTES * of_blocks / self._sums(X, ratios)[1]
+            voted += ratios[columns] * (rates[rows, self.blocks[columns]] + rates[rows, _ALL_BLOCKS])
         ruled = sparse.csr_array(_RULES * (self._rules(X) - self.means_) * of_rules)
         return (
             self._terms(X) @ sparse.diags_array(of_terms)
@@ -79,17 +83,16 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         pooled = {Block.LETTERS: PARTS_OF_WORDS, Block.RULES: LEXICON_AND_RULES}
         return lambda column: pooled.get(self.blocks[column]) or name(column)
 
-    def _ratios(self, counts: _Values, full: _Values) -> _Values:
+    def _ratios(self, counts: _Values, totals: NDArray[np.float64]) -> _Values:
         """Log odds of each term for each class against the rest; of two classes, for the second alone."""
-        totals = np.column_stack([np.bincount(self.blocks, each, len(Block)) for each in full.T]) + 1
-        shares = (totals / totals.sum(axis=1, keepdims=True)).astype(np.float32)[self.blocks]
+        shares = normalize(totals + 1, norm="l1").astype(np.float32)[self.blocks]
         seen = counts.sum(axis=1, keepdims=True)
         ratios: _Values = np.log((counts / shares + 2 * _SMOOTHING) / ((seen - counts) / (1 - shares) + 2 * _SMOOTHING))
         ratios *= seen >= self.rarest
         return ratios[:, 1:] if counts.shape[1] == 2 else ratios
 
     def _sums(self, X: sparse.csr_array, ratios: _Values) -> tuple[_Values, _Values]:
-        """The sum and the Euclidean length of each text's ratios in each block."""
+        """The sum and the damped Euclidean length of each text's ratios, for each voter."""
         voting = np.flatnonzero(ratios).astype(np.int32)
         places = (
             np.tile(voting, 2),
@@ -99,7 +102,8 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         sums, squares = np.hsplit(
             (X @ sparse.csr_array((powers, places), shape=(len(ratios), 2 * _VOTERS))).toarray(), 2
         )
-        return sums, np.sqrt(squares) + 1e-6
+        sums[:, _ALL_BLOCKS], squares[:, _ALL_BLOCKS] = sums.sum(axis=1), squares.sum(axis=1)
+        return sums, np.sqrt(squares + _DOUBT)
 
     def _votes(self, X: sparse.csr_array, ratios: _Values, rows: NDArray[np.bool_] | None = None) -> _Values:
         chosen = X if rows is None else X[rows]
