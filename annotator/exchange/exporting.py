@@ -17,7 +17,7 @@ from corpora.members import pseudonyms
 from corpora.models import Project
 from wifaq.errors import WifaqError
 from wifaq.formats.writing import export_format, with_names_replaced
-from wifaq.progress import Progress, silent
+from wifaq.progress import Progress, reported_of, silent
 from wifaq.records import Document, shifted
 
 ARCHIVE = "archive"  # a format of the site, since the library knows nothing of history or rounds
@@ -51,9 +51,8 @@ def export_file(
         return Export(chunks_of(packed(project, progress)), f"{project.slug}-archive.zip", "application/zip")
     chosen = export_format(format_name)
     documents = gold_documents(gold) if gold else _with_latest_gold(project)
-    documents = _tracked(
-        documents, len(documents) if isinstance(documents, list) else project.documents.count(), progress
-    )
+    expected = len(documents) if isinstance(documents, list) else project.documents.count()
+    documents = reported_of(expected, documents, progress)
     if anonymous:
         documents = with_names_replaced(documents, pseudonyms(project))
     chunks = chosen.write(documents, gold=gold is not None)
@@ -66,12 +65,6 @@ def export_file(
 def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
     with file:
         yield from File(file).chunks()
-
-
-def _tracked(documents: Iterable[Document], total: int, progress: Progress) -> Iterator[Document]:
-    for done, document in enumerate(documents):
-        progress(done / max(total, done + 1))
-        yield document
 
 
 def _with_latest_gold(project: Project) -> Iterable[Document]:

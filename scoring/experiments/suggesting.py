@@ -16,9 +16,8 @@ from scoring.experiments.plans import Recipe
 from scoring.lexicons.selectors import lexicon_for
 from wifaq.errors import WifaqError
 from wifaq.learning.matches import expressions_of
-from wifaq.learning.pacing import reported
 from wifaq.learning.rules import rule_classifier
-from wifaq.progress import Progress, part
+from wifaq.progress import Progress, part, reported
 from wifaq.records import shifted
 
 _Suggested = tuple[Row, str | None, str | None, int]  # with its polarity, its stored expressions and its rank

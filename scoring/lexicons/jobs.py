@@ -1,7 +1,5 @@
 """The slow work on lexicons. Only the worker imports this module."""
 
-from collections.abc import Iterator
-
 from django.utils.translation import gettext as _
 
 from annotator.exchange.loading import documents_of
@@ -22,7 +20,7 @@ from wifaq.polarity.lexicon import Lexicon
 from wifaq.polarity.workshop import clean, enrich, reform
 from wifaq.polarity.workshop.changes import Change
 from wifaq.polarity.workshop.uses import MarkedText, marked_texts
-from wifaq.progress import Progress
+from wifaq.progress import Progress, reported
 
 _WARNINGS_SHOWN = 10
 
@@ -71,14 +69,8 @@ def _from_annotations(step: str, lexicon: Lexicon, project: Project, at_least: i
             lexicon, texts, project=project.slug, at_least=at_least, analyzer=analyzer, progress=progress
         )
     return enrich.from_expressions(
-        lexicon, _reported(texts, progress), project=project.slug, at_least=at_least, analyzer=analyzer
+        lexicon, reported(texts, progress), project=project.slug, at_least=at_least, analyzer=analyzer
     )
-
-
-def _reported(texts: list[MarkedText], progress: Progress) -> Iterator[MarkedText]:
-    for done, text in enumerate(texts):
-        progress(done / len(texts))
-        yield text
 
 
 def _marked_texts(project: Project) -> list[MarkedText]:

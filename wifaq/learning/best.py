@@ -11,12 +11,11 @@ from scipy import sparse
 
 from wifaq.learning.corpus import Corpus, Counts, Features, Stream, side_by_side
 from wifaq.learning.folds import Rows
-from wifaq.learning.pacing import reported
 from wifaq.learning.settings import Settings
 from wifaq.polarity.classifier import LexiconClassifier
 from wifaq.polarity.lexicon import Lexicon
 from wifaq.polarity.preprocessing import negated_words
-from wifaq.progress import Progress, part
+from wifaq.progress import Progress, part, reported
 from wifaq.text.normalize import fold
 from wifaq.text.tokens import WORD
 

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wifaq.learning.folds import Rows, numbered
-from wifaq.learning.pacing import reported
 from wifaq.learning.settings import Form
-from wifaq.progress import Progress, silent
+from wifaq.progress import Progress, reported, silent
 from wifaq.text.morphology import AnalyzerName, analyzer
 from wifaq.text.normalize import bare, fold
 from wifaq.text.tokens import words

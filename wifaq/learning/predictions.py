@@ -56,11 +56,14 @@ def _weightiest(pulls: sparse.csr_array, name: Callable[[int], str]) -> Iterator
 
 
 def polarity_weights(pipeline: Pipeline) -> svm.Values:
-    """Each term's pull toward positive and away from negative; for `best`, of its lemmas and their pairs."""
+    """Each term's pull toward positive and away from negative; for `best`, its lemmas' and pairs' log odds."""
     signs = np.array([{"positive": 1, "negative": -1}.get(label, 0) for label in pipeline.classes_])
-    weights: svm.Values = signs @ svm.coefficients(pipeline) / abs(signs).sum()
     if isinstance(evidence := pipeline[0], Evidence):
-        weights = weights[: len(evidence.blocks)] * evidence.weights_ * (evidence.blocks <= Block.PAIRS)
+        # Its SVM only corrects the votes, so a word that they overrate has a coefficient of the opposite sign.
+        by_class = evidence.log_odds() * (evidence.blocks <= Block.PAIRS)
+    else:
+        by_class = svm.coefficients(pipeline)
+    weights: svm.Values = signs @ by_class / abs(signs).sum()
     return weights
 
 

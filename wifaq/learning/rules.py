@@ -3,13 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from wifaq.learning.pacing import reported
 from wifaq.learning.results import TERMS_PER_PREDICTION, Prediction, Term
 from wifaq.learning.settings import Settings
 from wifaq.polarity.classifier import LexiconClassifier
 from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import Lexicon
-from wifaq.progress import Progress, silent
+from wifaq.progress import Progress, reported, silent
 
 
 def rule_classifier(lexicon: Lexicon | None, settings: Settings) -> LexiconClassifier:

@@ -21,7 +21,6 @@ METHODS: tuple[Method, ...] = get_args(Method)
 LEARNED: tuple[Method, ...] = ("presence", "tf", "tfidf", "skcm", "skcm-tf", "best")
 SKCM_METHODS: tuple[Method, ...] = ("skcm", "skcm-tf")
 PAPER_METHODS: tuple[Method, ...] = ("tf", "skcm", "skcm-tf", "presence")  # its table 2, and our control
-FORMS: tuple[Form, ...] = get_args(Form)
 SCALINGS: tuple[Scaling, ...] = get_args(Scaling)
 KERNELS: tuple[Kernel, ...] = get_args(Kernel)
 

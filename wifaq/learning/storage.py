@@ -20,7 +20,6 @@ from wifaq.records import POLARITIES
 from wifaq.translation import gettext as _
 
 FORMAT_VERSION = 1
-SUFFIX = ".skops"
 
 # Beside scikit-learn's estimators and numpy's arrays, which skops trusts itself.
 _TRUSTED = [SKCM, Evidence, sparse.csr_array, sparse.csr_matrix]

@@ -9,7 +9,6 @@ from wifaq.errors import WifaqError
 from wifaq.learning.items import Item, examples_of
 from wifaq.learning.matches import expressions_of
 from wifaq.learning.metrics import scores
-from wifaq.learning.pacing import reported
 from wifaq.learning.report import ExperimentReport, FieldGroup, Kind, MethodReport, Verdicts
 from wifaq.learning.results import MethodResult, Term
 from wifaq.learning.rules import rule_classifier
@@ -17,7 +16,7 @@ from wifaq.learning.settings import LEARNED, PAPER_METHODS, SKCM_METHODS, Method
 from wifaq.polarity.experiments import paper_experiments
 from wifaq.polarity.explanation import Explanation
 from wifaq.polarity.lexicon import Lexicon
-from wifaq.progress import Progress, part, silent
+from wifaq.progress import Progress, part, reported, silent
 from wifaq.translation import gettext as _
 
 DEFAULT_METHODS: tuple[Method, ...] = ("lexicon", "tf", "skcm", "skcm-tf")

@@ -120,11 +120,12 @@ def terms_table(result: MethodReport, corpus: str = "") -> Table:
     rows: list[list[Value]] = [
         [*_term_cells(high), *_term_cells(low)] for high, low in zip_longest(result.highest, result.lowest)
     ]
-    note = (
-        _("A term’s SKCM weight is the sum of the keyword balances of the texts that contain it.")
-        if result.method in SKCM_METHODS
-        else _("The SVM’s pull toward positive or negative, averaged over the folds.")
-    )
+    if result.method in SKCM_METHODS:
+        note = _("A term’s SKCM weight is the sum of the keyword balances of the texts that contain it.")
+    elif result.method == "best":
+        note = _("The log odds of a term in positive against negative texts, averaged over the folds.")
+    else:
+        note = _("The SVM’s pull toward positive or negative, averaged over the folds.")
     title = _("Highest and lowest weights: %(name)s") % {"name": corpus or method_name(result.method)}
     slug = slug_of("terms", result.method, corpus) if corpus else f"terms-{result.method}"
     return Table(slug, title, [Column(_("Highest")), weight, Column(_("Lowest")), weight], rows, note)

@@ -43,6 +43,12 @@ def test_explanations_and_term_lists_name_the_opinion_words(evaluation):
         assert all(each.terms[0].weight > 0 for each in evaluation.result(method).predictions)
 
 
+def test_no_opinion_word_is_listed_on_the_other_side(evaluation):
+    best = evaluation.result("best")
+    assert not {each.term for each in best.highest} & {"ممل", "سيئ", "ضعيف", "مزعج"}
+    assert not {each.term for each in best.lowest} & {"رائع", "جميل", "ممتع", "مدهش"}
+
+
 def test_shuffled_labels_give_chance_accuracy(reviews, lexicon):
     chance = random.Random(1)
     # Each text comes twice with its label, so any leak between the folds would show.

@@ -10,7 +10,7 @@ from wifaq.polarity.lexicon import Entry, Lexicon
 from wifaq.polarity.terms import term_key
 from wifaq.polarity.workshop.changes import Change
 from wifaq.polarity.workshop.uses import MarkedText, is_negated
-from wifaq.progress import Progress, silent
+from wifaq.progress import Progress, reported, silent
 from wifaq.records import Expression
 from wifaq.text.morphology import AnalyzerName
 
@@ -49,9 +49,7 @@ def _marks_by_entry(
     """For each use of an entry, the narrowest expression marked over it. Negated uses say nothing of the word."""
     classifier = LexiconClassifier(lexicon, analyzer=analyzer)
     marks: dict[Entry, list[Expression | None]] = defaultdict(list)
-    for done, marked in enumerate(texts):
-        if done % 500 == 0:
-            progress(done / len(texts))
+    for marked in reported(texts, progress):
         for match in classifier.explain(marked.text).expressions:
             if match.entry and not is_negated(match):
                 over = (mark for mark in marked.expressions if mark.start < match.end and match.start < mark.end)

@@ -6,11 +6,11 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from wifaq.polarity.lexicon import Entry, Lexicon, default_lexicon
+from wifaq.polarity.lexicon import Lexicon, default_lexicon
 from wifaq.polarity.terms import term_key
 from wifaq.polarity.workshop.changes import Change
 from wifaq.polarity.workshop.clean import grouped
-from wifaq.progress import Progress, silent
+from wifaq.progress import Progress, reported, silent
 from wifaq.text.affixes import Cut, stems_among
 from wifaq.text.morphology import AnalyzerName, analyzer, dictionary_lemma
 from wifaq.text.normalize import bare
@@ -82,11 +82,7 @@ def lemmatise(lexicon: Lexicon, analyzer_name: AnalyzerName = "simplemma", progr
     Words of opposite polarity that share a lemma are told apart by their form, so they are left alone.
     """
     lemmatize = analyzer(analyzer_name).lemma
-    lemmas: dict[Entry, str] = {}
-    for done, entry in enumerate(lexicon.entries):
-        if done % 100 == 0:
-            progress(done / len(lexicon.entries))
-        lemmas[entry] = lemma_of(entry.term, lemmatize)
+    lemmas = {entry: lemma_of(entry.term, lemmatize) for entry in reported(lexicon.entries, progress)}
     changes = []
     for group in grouped(lexicon.entries, lambda entry: term_key(lemmas[entry])):
         if len({entry.polarity for entry in group}) > 1:
