@@ -31,7 +31,7 @@ def follow(control):
 
 def sign_in(page, name, destination="/"):
     page.goto(f"/sign-in/?next={destination}")
-    page.get_by_label("Username").fill(name)
+    page.locator("[name=username]").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
     follow(page.get_by_role("button", name="Sign in"))
 

@@ -16,7 +16,7 @@ TABLE = "text\n" + "".join(f"{thing} ممتاز\n{thing} سيئ\n" for thing in 
 
 def create_account(visit, link, name):
     page = visit(None, link)
-    page.get_by_label("Username").fill(name)
+    page.locator("[name=username]").fill(name)
     page.locator("[name=password1]").fill(PASSWORD)
     page.locator("[name=password2]").fill(PASSWORD)
     follow(page.get_by_role("button", name="Create account"))
