@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -27,6 +28,9 @@ def private_pages(get_response: Handler) -> Handler:
             response = bad_request(request, BadRequest())  # PostgreSQL cannot even compare such text
         else:
             response = get_response(request)
+        if response.status_code == 401:
+            # Django would clear the ended session's cookie, and with it a new one from a sign-in in another tab.
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
         response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         response.setdefault("Cache-Control", "private, no-store")
         return response

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -6,6 +7,8 @@ import pytest
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 from hypothesis.internal.conjecture import providers
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 hypothesis_settings.load_profile("ci")  # on any machine: seeded, and no failure for being slow
 # Hypothesis mixes in literals from whichever of our modules are loaded, so examples would depend on earlier tests.
@@ -61,3 +64,18 @@ def wifaq(command_environment, tmp_path):
         return result.stderr if fails else result.stdout
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("WIFAQ_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH, or WIFAQ_BROWSER.")
+    from playwright.sync_api import sync_playwright
+
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield chromium
+        chromium.close()

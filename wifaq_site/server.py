@@ -103,10 +103,9 @@ class _Background(threading.Thread):
 
 
 def _as_child(*steps: Callable[[], None]) -> None:
+    _answer_to_supervisor()
     from wifaq_site.cli import in_words
 
-    _end_with_supervisor()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the supervisor answers it
     try:
         for step in steps:
             step()
@@ -134,8 +133,7 @@ def _prepare(announce_ready: Connection, host: str, port: int, demo: bool) -> No
 
 
 def _load_site(ready: Connection) -> Any:
-    _end_with_supervisor()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _answer_to_supervisor()
     try:
         load_django()
     except Exception:
@@ -150,8 +148,9 @@ def _load_site(ready: Connection) -> Any:
     return site
 
 
-def _end_with_supervisor() -> None:
-    """If the supervisor is killed outright, its children must not keep the port and the database."""
+def _answer_to_supervisor() -> None:
+    """Leave Ctrl-C to it. If it is killed outright, its children must not keep the port and the database."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

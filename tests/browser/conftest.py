@@ -1,30 +1,12 @@
 """A real Chromium against a live server with a job worker."""
 
-import os
-import shutil
-
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.background import PATIENCE_SECONDS, Gate, Worker
 from tests.cast import Cast, signed_in
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="session")
-def browser():
-    names = (os.environ.get("WIFAQ_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH, or WIFAQ_BROWSER.")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
-        yield chromium
-        chromium.close()
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture

@@ -68,8 +68,7 @@ def test_a_save_whose_answer_was_lost_is_not_stored_twice_and_does_not_block_the
 
 def test_work_waits_through_an_expired_sign_in_and_never_goes_to_someone_else(cast, visit):
     cast.add_segments("جيد")
-    # The answer to a request from an ended session clears the cookie, even a newer one. So none may cross a sign-in:
-    # this list fetches no earlier rows, and with the clock stopped the page tries again only when it is returned to.
+    # This list fetches no earlier rows, and with the clock stopped the page tries again only when it is returned to.
     other = visit(cast.first, "/")
     other.clock.install(time=0)
     other.clock.pause_at(3600)

@@ -2,6 +2,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
@@ -92,6 +93,13 @@ def test_a_revoked_token_stops_working(cast):
     assert script.get(cast.api("queue/")).status_code == 200
     cast.client(cast.first).post("/account/", {"action": "revoke-token"})
     assert script.get(cast.api("queue/")).status_code == 401
+
+
+def test_a_request_from_an_ended_session_cannot_undo_a_newer_sign_in(cast):
+    workbench = signed_in(cast.first)
+    Session.objects.all().delete()
+    answer = workbench.get(cast.api("queue/"))
+    assert (answer.status_code, list(answer.cookies)) == (401, [])
 
 
 def test_a_stale_form_is_explained(db):

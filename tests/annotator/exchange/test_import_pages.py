@@ -53,7 +53,8 @@ def test_columns_can_be_chosen_or_turned_off(cast):
 
 def test_pasted_text_is_cut_into_segments(cast):
     confirm(cast, send(cast, text="الفيلم جميل.\r\nالنهاية مملة.", name="مراجعة").url)
-    assert list(cast.project.segments.values_list("text", flat=True)) == ["الفيلم جميل.", "النهاية مملة."]
+    texts = cast.project.segments.order_by("position").values_list("text", flat=True)
+    assert list(texts) == ["الفيلم جميل.", "النهاية مملة."]
 
 
 def test_folders_and_zips_give_documents_the_labels_of_their_folders(cast):

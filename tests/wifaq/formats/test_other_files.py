@@ -4,14 +4,13 @@ import contextlib
 import io
 import json
 import random
-import shutil
+import re
 import zipfile
 
 import docx
 import msgspec
 import openpyxl
 import pytest
-from playwright.sync_api import sync_playwright
 
 from wifaq.errors import WifaqError
 from wifaq.formats.reading import ReadOptions, Source, preview, read, sources_at
@@ -84,9 +83,8 @@ def work(files, **options):
 
 
 @pytest.fixture(scope="module")
-def pdf():
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def pdf(browser):
+    with browser.new_page() as page:
         page.set_content('<body dir="rtl">' + "".join(f"<p>{line}</p>" for line in PARAGRAPHS))
         return page.pdf()
 
@@ -230,6 +228,15 @@ def damaged(data, chance):
     return data[:at] + splice + data[at + chance.choice([0, 1, 1, 2, 5, 30, len(data)]) :]
 
 
+def undated(data):
+    """Without the time of writing, so that every run damages the same bytes."""
+    if data.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        return zipped({name: undated(archive.read(name)) for name in archive.namelist()})
+    data = re.sub(rb"D:\d{14}", b"D:20200101000000", data)
+    return re.sub(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", b"2020-01-01T00:00:00", data)
+
+
 def test_damaged_files_give_storable_documents_or_a_users_error(pdf, rounds=30):
     documents = read(sources({"amal.tsv": WEBANNO})).documents
     samples = {f"{name}.{export.extension}": b"".join(export.write(documents)) for name, export in FORMATS.items()}
@@ -243,8 +250,9 @@ def test_damaged_files_give_storable_documents_or_a_users_error(pdf, rounds=30):
     samples |= {"a.csv": "id,text,annotator,label\n1,أ,x,pos\n1,أ,y,neg\n", "b.csv": "text,a,b\nأ,1,-1\nب,0,1\n"}
     chance = random.Random(7)
     for sample in sources(samples):
+        whole = undated(sample.data)
         for _ in range(rounds):
-            files = [Source(sample.name, damaged(sample.data, chance))]
+            files = [Source(sample.name, damaged(whole, chance))]
             with contextlib.suppress(WifaqError):
                 preview(files)
                 for document in read(files).documents:

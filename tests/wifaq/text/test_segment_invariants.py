@@ -1,4 +1,5 @@
 import time
+import timeit
 from itertools import pairwise
 
 import pytest
@@ -61,9 +62,8 @@ def test_a_run_with_no_sign_of_a_clause_still_fits_on_a_screen():
 def test_time_grows_in_step_with_length(unit):
     def seconds(characters):
         text = "بداية " + unit * (characters // len(unit)) + " نهاية"
-        began = time.process_time()
-        segment(text)
-        return time.process_time() - began
+        # The best of three, in this thread and with no garbage collection, so that earlier tests add nothing.
+        return min(timeit.repeat(lambda: segment(text), timer=time.thread_time, number=1, repeat=3))
 
     # Eight times the text would take 64 times as long if the work were quadratic.
     assert seconds(80_000) < 24 * seconds(10_000) + 0.05
