@@ -5,10 +5,14 @@ import { Line } from "./line.js";
 import { byId, config, copyOf } from "./page.js";
 
 const PAGE = 60;
+const ROWS_AT_ONCE = 4; // a whole page at once would hold up the next key
 const LOOK_AHEAD = 40;
 const MOST_ROWS = 200;
 const NEAR_EDGE_PX = 1200;
+const BREATH_MS = 8;
 const RETRY_MS = 3000;
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Stream {
   items = [];
@@ -67,7 +71,7 @@ export class Stream {
   }
 
   async #load(ahead) {
-    const opening = !ahead && this.current === this.items[0]; // only now is there room to centre it
+    const opening = !ahead && this.current === this.items[0] && this.current; // only now is there room to centre it
     const edge = ahead
       ? `start=${this.items.length ? this.items.at(-1).place + 1 : this.#wanted}`
       : `before=${this.items[0]?.place ?? this.#wanted}`;
@@ -75,14 +79,18 @@ export class Stream {
     byId("load-failed").hidden = status === 200;
     if (status !== 200) {
       byId("load-failed").textContent = data.detail ?? config.names.unreachable;
-      return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      return pause(RETRY_MS);
+    }
+    const fresh = data.results.filter((item) => !this.find(item.id));
+    while (fresh.length) {
+      this.#insert(fresh.splice(ahead ? 0 : -ROWS_AT_ONCE, ROWS_AT_ONCE), ahead);
+      const awaited = !this.current && this.items.find((item) => item.place >= this.#wanted);
+      if (awaited) this.go(awaited);
+      else if (this.current === opening) this.#reveal();
+      if (fresh.length) await pause(BREATH_MS);
     }
     this.#more[ahead ? "ahead" : "behind"] = data.results.length === PAGE;
-    this.#insert(data.results.filter((item) => !this.find(item.id)), ahead);
     byId("end").hidden = this.#more.ahead;
-    const awaited = !this.current && this.items.find((item) => item.place >= this.#wanted);
-    if (awaited) this.go(awaited);
-    else if (opening) this.#reveal();
   }
 
   #insert(fresh, ahead) {
