@@ -23,6 +23,7 @@ def test_one_key_labels_and_moves_on_through_a_long_corpus_with_a_short_page(cas
     page = ready(visit(cast.first, cast.url("annotate/")))
     for number in range(0, 260, 10):
         expect(current(page)).to_have_text(f"تغريدة {number}")
+        expect(page.get_by_text(f"تغريدة {number + 10}", exact=True)).to_be_attached()  # a script can outrun a fetch
         press(page, "1", *["ArrowDown"] * 9)
     saved(page)
     expect(page.locator("#tally")).to_have_text("26 / 400")

@@ -5,7 +5,7 @@ import { Line } from "./line.js";
 import { byId, config, copyOf } from "./page.js";
 
 const PAGE = 60;
-const ROWS_AT_ONCE = 4; // a whole page at once would hold up the next key
+const ROWS_AT_ONCE = 4;
 const LOOK_AHEAD = 40;
 const MOST_ROWS = 200;
 const NEAR_EDGE_PX = 1200;
@@ -32,6 +32,11 @@ export class Stream {
     return this.items.find((item) => item.id === id);
   }
 
+  /** The current row and those after it. */
+  get #rowsLeft() {
+    return this.current ? this.items.length - this.items.indexOf(this.current) : 0;
+  }
+
   go(item, { scroll = true } = {}) {
     const previous = this.current;
     previous?.row.classList.remove("current");
@@ -45,7 +50,7 @@ export class Stream {
   }
 
   step(by) {
-    const at = (this.current ? this.items.indexOf(this.current) : this.items.length) + by;
+    const at = this.items.length - this.#rowsLeft + by;
     if (at < 0) return;
     if (at >= this.items.length && this.current) this.#wanted = this.current.place + 1;
     this.go(this.items[at] ?? null);
@@ -59,9 +64,8 @@ export class Stream {
 
   async fill() {
     if (this.#loading) return;
-    const at = this.current ? this.items.indexOf(this.current) : this.items.length;
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
-    const nearEnd = this.items.length - at < LOOK_AHEAD || scrollHeight - scrollTop - clientHeight < NEAR_EDGE_PX;
+    const nearEnd = this.#rowsLeft < LOOK_AHEAD || scrollHeight - scrollTop - clientHeight < NEAR_EDGE_PX;
     const ahead = this.#more.ahead && nearEnd;
     if (!ahead && !(this.#more.behind && scrollTop < NEAR_EDGE_PX)) return;
     this.#loading = this.#load(ahead);
@@ -71,7 +75,7 @@ export class Stream {
   }
 
   async #load(ahead) {
-    const opening = !ahead && this.current === this.items[0] && this.current; // only now is there room to centre it
+    const opening = !ahead && this.current === this.items[0]; // only now is there room to centre it
     const edge = ahead
       ? `start=${this.items.length ? this.items.at(-1).place + 1 : this.#wanted}`
       : `before=${this.items[0]?.place ?? this.#wanted}`;
@@ -82,15 +86,17 @@ export class Stream {
       return pause(RETRY_MS);
     }
     const fresh = data.results.filter((item) => !this.find(item.id));
-    while (fresh.length) {
-      this.#insert(fresh.splice(ahead ? 0 : -ROWS_AT_ONCE, ROWS_AT_ONCE), ahead);
-      const awaited = !this.current && this.items.find((item) => item.place >= this.#wanted);
-      if (awaited) this.go(awaited);
-      else if (this.current === opening) this.#reveal();
-      if (fresh.length) await pause(BREATH_MS);
+    // A whole page at once would hold up the next key, so rows trickle in for as long as the reader has enough.
+    while (ahead && fresh.length > ROWS_AT_ONCE && this.#rowsLeft > LOOK_AHEAD / 2) {
+      this.#insert(fresh.splice(0, ROWS_AT_ONCE), ahead);
+      await pause(BREATH_MS);
     }
     this.#more[ahead ? "ahead" : "behind"] = data.results.length === PAGE;
+    this.#insert(fresh, ahead);
     byId("end").hidden = this.#more.ahead;
+    const awaited = !this.current && this.items.find((item) => item.place >= this.#wanted);
+    if (awaited) this.go(awaited);
+    else if (opening) this.#reveal();
   }
 
   #insert(fresh, ahead) {
