@@ -6,10 +6,14 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotator.models import Annotation, Revision
+from annotator.work.saving import save_annotation
 from corpora.models import Segment
 from tests.browser.bench import click, press, ready, saved, sign_in, status, stored_labels, stored_spans
 
-SAVES = "**/annotation/"
+
+def full_disk(**_):
+    """Saves fail at the server, since the browser's own interception now and then lets a request through."""
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def test_r32_work_done_offline_warns_on_leaving_and_is_saved_once(cast, visit):
@@ -36,13 +40,9 @@ def test_r32_work_done_offline_warns_on_leaving_and_is_saved_once(cast, visit):
 
 
 def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, visit, monkeypatch):
-    def full_disk(**_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     cast.add_segments("جيد", "سيئ")
     page = ready(visit(cast.first, cast.url("annotate/")))
     page.on("dialog", lambda warning: warning.accept())
-    # Refused by the server: the browser's own interception can let a request through while the page unloads.
     monkeypatch.setattr("annotator.work.api.save_annotation", full_disk)
     press(page, "1", "2")
     status(page, "offline")
@@ -53,15 +53,19 @@ def test_unsaved_work_survives_a_reload_while_the_server_takes_no_saves(cast, vi
     assert stored_labels(cast.first) == ["positive", "negative"]
 
 
-def test_a_save_whose_answer_was_lost_is_not_stored_twice_and_does_not_block_the_next(cast, visit):
+def test_a_save_whose_answer_was_lost_is_not_stored_twice_and_does_not_block_the_next(cast, visit, monkeypatch):
+    def stored_but_not_acknowledged(**arguments):
+        save_annotation(**arguments)
+        full_disk()
+
     cast.add_segments("جيد")
     page = ready(visit(cast.first, cast.url("annotate/")))
-    losing = True  # until the second label is given, or a repeat could end the trouble before the test sees it
-    page.route(SAVES, lambda route: (route.fetch(), route.abort()) if losing else route.continue_())
+    monkeypatch.setattr("annotator.work.api.save_annotation", stored_but_not_acknowledged)
     press(page, "1")
     status(page, "offline")
+    assert stored_labels(cast.first) == ["positive"]
     press(page, "ArrowUp", "2")
-    losing = False
+    monkeypatch.undo()
     saved(page)
     assert Annotation.objects.values_list("polarity", "version").get() == ("negative", 2)
 
