@@ -130,14 +130,10 @@ class OptionsForm(forms.Form):
 
     def _meaning_field(self, raw: str, label: RawLabel | None = None) -> BoundField:
         meanings = get_args(Meaning) if label is None or label.on_spans else (*POLARITIES, "drop")
-        known = label and label.meaning
-        first = (
-            ("", _("Choose…"))
-            if not known
-            else _AUTOMATIC
-            if self.data.get(f"map:{raw}")
-            else _guess(label_name(known))
-        )
+        if label and label.meaning:
+            first = _AUTOMATIC if self.data.get(f"map:{raw}") else _guess(label_name(label.meaning))
+        else:
+            first = "", _("Choose…")
         choices = [first, *((code, _("Drop") if code == "drop" else label_name(code)) for code in meanings)]
         field = self.fields.setdefault(f"map:{raw}", forms.ChoiceField(required=False))
         field.choices = choices  # type: ignore[attr-defined]

@@ -50,8 +50,7 @@ class GoldVersions(Struct):
 def versions(request: Request, slug: str) -> Response:
     """The frozen versions, the latest first, and what a freeze would take now under each rule."""
     project = access_to(signed_in(request), slug, Need.REVIEW).project
-    wanted, preview = query(request, GoldQuery), Preview(project)
-    selections = {rule: preview.under(rule, include_single=wanted.include_single) for rule in preview.rules}
+    selections = Preview(project).under_each_rule(include_single=query(request, GoldQuery).include_single)
     return Response(
         GoldVersions(
             [_version(gold) for gold in project.gold_standards.all()],

@@ -16,7 +16,7 @@ from corpora.jobs.services import Outcome, project_of, start_job
 from corpora.models import Job, Project
 from wifaq.agreement.gold import Rule, Standing, standing
 from wifaq.errors import WifaqError
-from wifaq.progress import Progress, part, silent
+from wifaq.progress import Progress, part, reported_of, silent
 from wifaq.records import Document, GoldSource, Segment
 
 
@@ -72,7 +72,7 @@ def _select(
     given_to_one = OnePersonDocuments(project)
     total = project.documents.count()
     documents, left_out = [], Counter[LeftOut]()
-    for done, document in enumerate(documents_of(project)):
+    for document in reported_of(total, documents_of(project), progress):
         items = []
         for segment in document.segments or ():
             if segment.skipped:
@@ -94,7 +94,6 @@ def _select(
                 items.append(_item(project, segment, found, case))
         if items:
             documents.append(replace(document, segments=items))
-        progress(done / max(total, done + 1))
     return documents, left_out
 
 

@@ -20,7 +20,7 @@ from corpora.members import pseudonyms
 from corpora.models import Job
 from wifaq.formats.cells import Cell
 from wifaq.formats.grid import write_csv
-from wifaq.progress import Progress, part, silent
+from wifaq.progress import Progress, part, reported, silent
 from wifaq.records import label_name
 from wifaq.reporting.render import to_markdown
 from wifaq.reporting.table import Column, Table
@@ -62,9 +62,8 @@ def release_bundle(gold: GoldStandard, *, texts: bool = True, progress: Progress
 def _lines(
     items: Sequence[Item], splits: Sequence[Split], names: Mapping[str, str], texts: bool, progress: Progress
 ) -> Iterator[dict[str, object]]:
-    for done, (item, split) in enumerate(zip(items, splits, strict=True)):
+    for item, split in zip(reported(items, progress), splits, strict=True):
         segment = item.segment
-        progress(done / len(items))
         yield {
             "id": segment.id,
             "document": item.document.id,

@@ -86,10 +86,10 @@ class Preview:
         """Segments that have the one label that the plan asks for."""
         return sum(count for case, count in self.cases.items() if case.given_to_one)
 
-    @property
-    def rules(self) -> list[Rule]:
+    def under_each_rule(self, *, include_single: bool) -> dict[Rule, Selection]:
         """Without labels there is no neutral class to take."""
-        return [rule for rule in RULES if self.project.asks_labels or rule != "three-class"]
+        rules = [rule for rule in RULES if self.project.asks_labels or rule != "three-class"]
+        return {rule: self.under(rule, include_single=include_single) for rule in rules}
 
     def under(self, rule: Rule, *, include_single: bool = False) -> Selection:
         selection = Selection()

@@ -48,7 +48,7 @@ def gold(request: HttpRequest, access: Access) -> HttpResponseBase:
     if request.method == "POST":
         return redirect(start_freeze(access, wanted["rule"] or "paper", wanted["include_single"]))
     preview = Preview(project)
-    selections = {rule: preview.under(rule, include_single=wanted["include_single"]) for rule in preview.rules}
+    selections = preview.under_each_rule(include_single=wanted["include_single"])
     shown = tables.preview_tables(selections)
     if file := requested_exhibit(request, shown):
         return file

@@ -26,9 +26,8 @@ def class_tables(project: Project) -> Iterator[Table]:
     if rows := [(name, labels[pk]) for pk, name in names.items() if pk in labels]:
         yield _table("labels", _("Segment labels by annotator"), _("Annotator"), POLARITIES, rows)
     if marked := [(name, classes[pk]) for pk, name in names.items() if pk in classes]:
-        ungraded = [
-            sign for sign in SIGNS if any(sign in counts for _name, counts in marked)
-        ]  # from other tools' files
+        # From other tools' files.
+        ungraded = [sign for sign in SIGNS if any(sign in counts for _name, counts in marked)]
         yield _table("expressions", _("Expressions by annotator"), _("Annotator"), [*CLASSES, *ungraded], marked)
     if rows := [(str(gold), gold.counts) for gold in project.gold_standards.all()]:
         yield _table("gold", _("Segment labels in gold"), _("Gold standard"), POLARITIES, rows)

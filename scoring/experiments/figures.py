@@ -21,9 +21,8 @@ from wifaq.reporting.table import Column, Table, Value
 
 
 def accuracy_chart(named: Sequence[tuple[str, Scores]]) -> Figure:
-    bars = [Bar(name, scores.accuracy, scores.intervals.get("accuracy")) for name, scores in named]
     title = _("Accuracy, with its %(level)s interval") % {"level": "95%"}
-    return bar_chart("accuracy", title, bars, format="percent")
+    return bar_chart("accuracy", title, _accuracy_bars(named), format="percent")
 
 
 def comparison_chart(results: Sequence[MethodReport]) -> Figure:
@@ -71,8 +70,7 @@ def sweep_exhibits(runs: Sequence[Run]) -> list[tuple[Figure, Table]]:
         cells = [(label, part, s) for part, found in parts.items() for label, s in zip(labels, found, strict=True)]
         if isinstance(own[0].value, str):
             named = [(f"{label} · {part}" if agreed else label, s) for label, part, s in cells]
-            bars = [Bar(label, s.accuracy, s.intervals.get("accuracy")) for label, s in named]
-            chart = bar_chart(f"{name}-chart", title, bars, format="percent", axis_title=_("Accuracy"))
+            chart = bar_chart(f"{name}-chart", title, _accuracy_bars(named), format="percent", axis_title=_("Accuracy"))
         else:
             series = [Series(part, [s.accuracy for s in found]) for part, found in parts.items()]
             chart = _lines(f"{name}-chart", title, labels, series, varied[name])
@@ -118,3 +116,7 @@ def _lines(slug: str, title: str, labels: Sequence[str], series: Sequence[Series
     values = [value for one in series for value in one.values if value is not None] or [0.5]
     bounds = max(min(values) - 0.01, 0), min(max(values) + 0.01, 1)
     return line_chart(slug, title, labels, series, format="percent", x_title=x_title, bounds=bounds)
+
+
+def _accuracy_bars(named: Sequence[tuple[str, Scores]]) -> list[Bar]:
+    return [Bar(name, scores.accuracy, scores.intervals.get("accuracy")) for name, scores in named]

@@ -78,11 +78,6 @@ class Evidence(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             + ruled @ sparse.eye_array(width, format="csr")[is_rule]
         )
 
-    def log_odds(self) -> NDArray[np.float64]:
-        """A row for each class, with each term's log odds for that class against the rest."""
-        rows = self.ratios_.T.astype(np.float64)
-        return np.vstack([-rows, rows]) if len(rows) == 1 else rows
-
     def shown(self, name: Callable[[int], str]) -> Callable[[int], str]:
         """Names for an explanation, in which the features that are not words are pooled."""
         pooled = {Block.LETTERS: PARTS_OF_WORDS, Block.RULES: LEXICON_AND_RULES}

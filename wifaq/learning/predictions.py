@@ -60,7 +60,7 @@ def polarity_weights(pipeline: Pipeline) -> svm.Values:
     signs = np.array([{"positive": 1, "negative": -1}.get(label, 0) for label in pipeline.classes_])
     if isinstance(evidence := pipeline[0], Evidence):
         # Its SVM only corrects the votes, so a word that they overrate has a coefficient of the opposite sign.
-        by_class = evidence.log_odds() * (evidence.blocks <= Block.PAIRS)
+        by_class = svm.row_per_class(evidence.ratios_.T) * (evidence.blocks <= Block.PAIRS)
     else:
         by_class = svm.coefficients(pipeline)
     weights: svm.Values = signs @ by_class / abs(signs).sum()

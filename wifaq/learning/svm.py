@@ -110,7 +110,12 @@ def coefficients(pipeline: Pipeline) -> Values:
             for machine in machines(pipeline)
         ]
     )
-    return np.vstack([-weights, weights]) if len(weights) == 1 else weights
+    return row_per_class(weights)
+
+
+def row_per_class(rows: NDArray[Any]) -> Values:
+    """Of two classes, a model keeps only the second's row."""
+    return np.vstack([-rows, rows]) if len(rows) == 1 else rows
 
 
 def machines(pipeline: Pipeline) -> list[Any]:

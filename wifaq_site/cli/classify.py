@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wifaq_site.cli.output import json_option, print_json_lines, print_table, progress_bar
-from wifaq_site.cli.reading_options import read_paths, reading_options
+from wifaq_site.cli.reading_options import read_lexicon_files, read_paths, reading_options
 
 if TYPE_CHECKING:
     from wifaq.formats.options import ReadOptions
@@ -68,17 +68,15 @@ def _texts(files: Sequence[str], reading: "ReadOptions") -> list[tuple[str, str]
 def _by_lexicon(
     texts: Sequence[str], paths: Sequence[str], preset: str, analyzer: "AnalyzerName", progress: "Progress"
 ) -> list[Result]:
-    from wifaq.formats.lexicons.files import read_lexicon
     from wifaq.polarity.classifier import LexiconClassifier
+    from wifaq.progress import reported
 
-    lexicon = read_lexicon(paths, warn=lambda message: click.echo(message, err=True)) if paths else None
-    classifier = LexiconClassifier(lexicon, preset, analyzer)
+    classifier = LexiconClassifier(read_lexicon_files(paths), preset, analyzer)
     results: list[Result] = []
-    for text in texts:
+    for text in reported(texts, progress):
         explanation = classifier.explain(text)
         expressions = [{"start": m.start, "end": m.end, "score": m.score} for m in explanation.expressions]
         results.append({"score": explanation.score, "polarity": explanation.polarity, "expressions": expressions})
-        progress(len(results) / len(texts))
     return results
 
 

@@ -9,7 +9,7 @@ import click
 from wifaq.errors import WifaqError
 from wifaq_site.cli.learning_options import learning_options
 from wifaq_site.cli.output import json_option, print_json, print_table, progress_bar
-from wifaq_site.cli.reading_options import read_paths, reading_options
+from wifaq_site.cli.reading_options import read_lexicon_files, read_paths, reading_options
 
 if TYPE_CHECKING:
     from scoring.experiments.running import Draft
@@ -77,7 +77,7 @@ def evaluate(
     methods = methods_for("comparison", names or ([*DEFAULT_METHODS, "best"] if save_model else []))
     saved = _method_to_save(names) if save_model else None
     settings = checked_settings(choices)
-    lexicon = _lexicon(lexicon_files)
+    lexicon = read_lexicon_files(lexicon_files)
     draft = None
     if project:
         plan = {"gold": gold, "level": level, "methods": methods, "settings": choices, "keep_learned": keep_learned}
@@ -120,12 +120,6 @@ def _method_to_save(names: Sequence[str]) -> "Method":
     if len(learned) != 1:
         raise click.UsageError(f"--save-model needs just one --method that learns: {', '.join(LEARNED)}.")
     return learned[0]
-
-
-def _lexicon(paths: Sequence[str]) -> "Lexicon | None":
-    from wifaq.formats.lexicons.files import read_lexicon
-
-    return read_lexicon(paths, warn=lambda message: click.echo(message, err=True)) if paths else None
 
 
 def _items(paths: Sequence[str], reading: "ReadOptions", level: "Level") -> "list[Item]":

@@ -1,7 +1,7 @@
 """How every command that takes a FILE reads it."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from wifaq_site.cli.output import progress_bar
 
 if TYPE_CHECKING:
     from wifaq.formats.options import Corpus, ReadOptions
+    from wifaq.polarity.lexicon import Lexicon
 
 _OPTIONS = {
     "format": ("--input-format", "NAME", "Read the files as csv, txt, label-studio, doccano… whatever their names."),
@@ -88,3 +89,9 @@ def read_paths(paths: Iterable[str | Path], reading: "ReadOptions", **changes: A
     for note in corpus.notes:
         click.echo(note, err=True)
     return corpus
+
+
+def read_lexicon_files(paths: Sequence[str]) -> "Lexicon | None":
+    from wifaq.formats.lexicons.files import read_lexicon
+
+    return read_lexicon(paths, warn=lambda message: click.echo(message, err=True)) if paths else None

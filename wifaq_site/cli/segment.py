@@ -21,17 +21,17 @@ def segment(files: tuple[str, ...], unit: "Unit", as_json: bool, reading: "ReadO
     FILE is anything that `wifaq import` reads, or - for standard input. Labels and cuts in it are ignored.
     Offsets are code points, end excluded.
     """
+    from wifaq.progress import reported
     from wifaq.text import segmenters
     from wifaq.translation import gettext as _
 
     documents = read_paths(files, reading, ignore_labels=True).documents
     cut: list[tuple[str, str, list[tuple[int, int]]]] = []
     with progress_bar("Cutting") as progress:
-        for document in documents:
+        for document in reported(documents, progress):
             whole = [(0, len(document.text))]
             ranges = whole if reading.as_segments else segmenters.segment(document.text, unit)
             cut.append((document.id or str(len(cut) + 1), document.text, ranges))
-            progress(len(cut) / len(documents))
     if as_json:
         print_json_lines(
             {"id": key, "text": text, "segments": [{"start": start, "end": end} for start, end in ranges]}

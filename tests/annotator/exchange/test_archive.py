@@ -3,7 +3,6 @@ import json
 import random
 import threading
 import time
-import zipfile
 
 import pytest
 from django.apps import apps
@@ -31,6 +30,7 @@ from corpora.models import Project, User
 from scoring.lexicons.history import built
 from scoring.lexicons.services import create_lexicon
 from tests.cast import Cast, run_jobs, span
+from tests.zips import parts_of, zipped
 from wifaq import records
 from wifaq.errors import WifaqError
 from wifaq.polarity.lexicon import Entry, Lexicon, Operators
@@ -81,19 +81,6 @@ def restored(content, **options):
 def archive_of(project):
     with packed(project) as file:
         return file.read()
-
-
-def parts_of(content):
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    return {name: archive.read(name) for name in archive.namelist()}
-
-
-def zipped(parts):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, part in parts.items():
-            archive.writestr(name, part)
-    return content.getvalue()
 
 
 def with_value(parts, table, column, value):

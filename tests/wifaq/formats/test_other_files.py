@@ -5,13 +5,13 @@ import io
 import json
 import random
 import re
-import zipfile
 
 import docx
 import msgspec
 import openpyxl
 import pytest
 
+from tests.zips import parts_of, zipped
 from wifaq.errors import WifaqError
 from wifaq.formats.reading import ReadOptions, Source, preview, read, sources_at
 from wifaq.formats.writing import FORMATS
@@ -53,13 +53,6 @@ def doccano(*labels):
         json.dumps({"id": number, "text": TEXT, "label": label, "Comments": []}) + "\n"
         for number, label in enumerate(labels)
     )
-
-
-def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def saved(document):
@@ -219,8 +212,7 @@ SPLICES = [
 
 def damaged(data, chance):
     if data.startswith(b"PK") and chance.random() < 0.7:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        parts = {name: archive.read(name) for name in archive.namelist()}
+        parts = parts_of(data)
         name = chance.choice(list(parts))
         return zipped(parts | {name: damaged(parts[name], chance)})
     at, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
@@ -231,8 +223,7 @@ def damaged(data, chance):
 def undated(data):
     """Without the time of writing, so that every run damages the same bytes."""
     if data.startswith(b"PK"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        return zipped({name: undated(archive.read(name)) for name in archive.namelist()})
+        return zipped({name: undated(part) for name, part in parts_of(data).items()})
     data = re.sub(rb"D:\d{14}", b"D:20200101000000", data)
     return re.sub(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", b"2020-01-01T00:00:00", data)
 
